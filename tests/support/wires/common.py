@@ -1,0 +1,106 @@
+"""Checks and framing that more than one wire format needs."""
+
+import json
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from ..exchange import Failure, Json, Request
+
+HALFWAY = b""
+CREATED = 1_790_000_000
+
+
+class Rejected(Exception):
+    """The real provider would refuse this request."""
+
+    def __init__(self, message: str, param: str | None = None) -> None:
+        super().__init__(message)
+        self.failure = Failure("bad_request", message, param)
+
+
+def check(holds: object, param: str, rule: str) -> None:
+    if not holds:
+        raise Rejected(f"Invalid '{param}': {rule}.", param)
+
+
+def check_fields(body: Json, required: str, optional: str) -> None:
+    """Both lists are names separated by spaces."""
+    for name in required.split():
+        if not body.get(name):
+            raise Rejected(f"Missing required parameter: '{name}'.", name)
+    for name in body.keys() - {*required.split(), *optional.split()}:
+        raise Rejected(f"Unknown parameter: '{name}'.", name)
+
+
+def check_limit(limit: object, param: str, least: int = 1) -> None:
+    valid = limit is None or (type(limit) is int and limit >= least)
+    check(valid, param, f"expected an integer of at least {least}")
+
+
+def check_choice(value: object, param: str, choices: str) -> None:
+    check(value is None or value in choices.split(), param, f"expected one of {choices}")
+
+
+def bearer(request: Request) -> str | None:
+    scheme, _, key = request.headers.get("authorization", "").partition(" ")
+    return key if scheme == "Bearer" else None
+
+
+def text_of(content: Any) -> str:
+    """The text of a message, which is a string or a list of blocks."""
+    if isinstance(content, str):
+        return content
+    return "\n\n".join(block["text"] for block in content or [] if "text" in block)
+
+
+def read_messages(request: Request, messages: list[Json]) -> None:
+    """Read messages in OpenAI's style, where the system's is one of them."""
+    for message in messages:
+        role, text = message.get("role", ""), text_of(message.get("content"))
+        check_choice(role, "role", "system developer user assistant")
+        if role in ("system", "developer"):
+            request.system += text
+        else:
+            request.messages.append((role, text))
+
+
+def event(data: Json, name: str | None = None) -> bytes:
+    head = f"event: {name}\n" if name else ""
+    return f"{head}data: {json.dumps(data, ensure_ascii=False)}\n\n".encode()
+
+
+def in_halves(text: str, delta: Callable[[str], bytes]) -> Iterator[bytes]:
+    middle = len(text) // 2
+    if text[:middle]:
+        yield delta(text[:middle])
+    yield HALFWAY
+    if text[middle:]:
+        yield delta(text[middle:])
+
+
+_OPENAI_ERRORS = {
+    "bad_key": (401, "invalid_request_error", "invalid_api_key"),
+    "no_credit": (429, "insufficient_quota", "insufficient_quota"),
+    "rate_limit": (429, "requests", "rate_limit_exceeded"),
+    "overloaded": (503, "server_error", "server_is_overloaded"),
+    "server": (500, "server_error", "server_error"),
+    "not_found": (404, "invalid_request_error", "model_not_found"),
+    "bad_request": (400, "invalid_request_error", None),
+}
+
+
+def openai_error(request: Request, failure: Failure) -> tuple[int, Json]:
+    """OpenAI's error, or the variant of it that the request's provider sends."""
+    status, kind, code = _OPENAI_ERRORS[failure.kind]
+    broke = failure.kind == "no_credit"
+    if request.provider == "openrouter":
+        status = 402 if broke else status
+        return status, {"error": {"code": status, "message": failure.message}}
+    if broke and request.provider == "xai":
+        return 403, {"code": "permission-denied", "error": "Your team has used all its credits."}
+    if broke and request.provider == "deepseek":
+        status, kind, code = 402, "unknown_error", "invalid_request_error"
+    if failure.kind == "bad_request" and failure.param:
+        code = "unsupported_parameter"
+    error = {"message": failure.message, "type": kind, "param": failure.param, "code": code}
+    return status, {"error": error}
