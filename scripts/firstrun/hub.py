@@ -36,8 +36,8 @@ class HubFile:
     name: str
     url: str
     size: int
+    # The hub lists the first for large files and the second for small. A mirror may list neither.
     sha256: str | None
-    """The hub gives this for large files, and `git_id` for small ones. A mirror may give neither."""
     git_id: str | None
 
 

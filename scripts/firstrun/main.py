@@ -22,9 +22,11 @@ GRACE_SECONDS = 2
 def main(consult: str, arguments: list[str]) -> int:
     """Run `consult` with `arguments`, the question first, and return the exit status."""
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-        signal.signal(number, _unwind)
+        if signal.getsignal(number) is not signal.SIG_IGN:  # as under nohup
+            signal.signal(number, _unwind)
     try:
         if _has_panellists(consult):
+            signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # Python ignores it, and exec keeps that.
             os.execv(consult, [consult, *arguments])
         return _ask_local_model(consult, arguments)
     except FirstRunError as error:

@@ -35,7 +35,7 @@ class LocalModel:
 
 
 def prepare(cache: Path, choice: str | None) -> LocalModel:
-    """Make ready the user's choice, or with none the best that can be had. What is ready is reused."""
+    """Make ready the chosen model, or else the best that can be had. Earlier work is reused."""
     if choice and not CHOICE.fullmatch(choice):
         raise FirstRunError(
             f"CONSULT_TRY_MODEL is {choice!r}. Give a Hugging Face repository as OWNER/NAME, "

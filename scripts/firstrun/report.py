@@ -1,4 +1,4 @@
-"""What a first run tells the user. It all goes to stderr, so that stdout holds the verdict alone."""
+"""What a first run tells the user, all on stderr so that stdout holds the verdict alone."""
 
 from __future__ import annotations
 
