@@ -1,0 +1,152 @@
+# What the scripts share: installing packages and tools, and building. Source it from the
+# repository's root. It writes only to stderr, and says nothing when there is nothing to do.
+# shellcheck shell=bash
+
+CACHE=$PWD/.cache
+VENV=$CACHE/venv
+NODE=$CACHE/node
+NODE_SPEC='nodejs 22.22.*'
+TEST_BUILD=${CONSULT_BUILD_DIR:-$PWD/build/sanitize}
+JOBS=$(getconf _NPROCESSORS_ONLN)
+
+# Each row: how to tell that it is there | its apt packages | its Homebrew formula.
+PRODUCT_NEEDS='
+has_program cc           | gcc libc6-dev        |
+has_program make         | make                 | make
+has_program cmake        | cmake                | cmake
+has_program pkg-config   | pkg-config           | pkgconf
+has_program git          | git                  | git
+has_certificates         | ca-certificates      | ca-certificates
+has_library libcurl      | libcurl4-openssl-dev | curl
+has_library jansson      | libjansson-dev       | jansson
+has_library sqlite3      | libsqlite3-dev       | sqlite
+has_library libcrypto    | libssl-dev           | openssl@3
+has_library md4c         | libmd4c-dev          | md4c
+has_library libutf8proc  | libutf8proc-dev      | utf8proc
+has_python               | python3 python3-venv | python
+'
+DEV_NEEDS='
+has_library cmocka       | libcmocka-dev        | cmocka
+has_program clang-format | clang-format         | clang-format
+has_program clang-tidy   | clang-tidy           | llvm
+has_program shellcheck   | shellcheck           | shellcheck
+'
+
+say() { echo "$*" >&2; }
+
+die() {
+    say "$*"
+    exit 1
+}
+
+# Runs a command, and shows its output only if it fails.
+quietly() {
+    local output
+    output=$("$@" 2>&1 </dev/null) || die "$output"$'\n'"This command failed: $*"
+}
+
+has_program() { command -v "$1" >/dev/null; }
+has_library() { pkg-config --exists "$1" 2>/dev/null; }
+has_python() { python3 -I -c 'import ensurepip, sys; sys.exit(sys.version_info < (3, 10))' 2>/dev/null; }
+
+has_certificates() {
+    [ -s /etc/ssl/certs/ca-certificates.crt ] || [ -s /etc/ssl/cert.pem ] ||
+        [ -s /etc/pki/tls/certs/ca-bundle.crt ]
+}
+
+# Homebrew keeps these formulae off the usual paths.
+if [ "$(uname)" = Darwin ] && has_program brew; then
+    kegs=$(brew --prefix)/opt
+    export PATH=$PATH:$kegs/llvm/bin
+    export PKG_CONFIG_PATH=${PKG_CONFIG_PATH:+$PKG_CONFIG_PATH:}$kegs/curl/lib/pkgconfig:$kegs/sqlite/lib/pkgconfig
+fi
+
+# missing_packages NEEDS apt|brew: prints the packages of the rows that are not satisfied.
+missing_packages() {
+    local probe apt brew
+    while IFS='|' read -r probe apt brew; do
+        if [ -n "$probe" ] && ! $probe; then
+            if [ "$2" = apt ]; then echo "$apt"; else echo "$brew"; fi
+        fi
+    done <<<"$1" | xargs
+}
+
+apt_install() {
+    local as_root=(env DEBIAN_FRONTEND=noninteractive)
+    if [ "$(id -u)" != 0 ]; then
+        has_program sudo || die "There is no sudo here. As root, run: apt-get install $*"
+        as_root=(sudo "${as_root[@]}")
+    fi
+    quietly "${as_root[@]}" apt-get update
+    quietly "${as_root[@]}" apt-get install --yes --no-install-recommends "$@"
+}
+
+install_packages() {
+    local manager=apt missing
+    [ "$(uname)" != Darwin ] || manager=brew
+    read -ra missing <<<"$(missing_packages "$1" "$manager")"
+    [ "${#missing[@]}" != 0 ] || return 0
+    say "Installing ${missing[*]}."
+    if [ "$manager" = brew ]; then
+        has_program brew || die "These come from Homebrew. Install it first: https://brew.sh"
+        quietly brew install "${missing[@]}"
+    else
+        has_program apt-get || die "There is no apt here. Install your system's equivalents, and try again."
+        apt_install "${missing[@]}"
+    fi
+}
+
+# unless_done RECEIPT VERSION COMMAND...: runs the command unless it has succeeded for this version.
+unless_done() {
+    local receipt=$1 version=$2
+    shift 2
+    [ "$(cat "$receipt" 2>/dev/null)" != "$version" ] || return 0
+    "$@"
+    echo "$version" >"$receipt"
+}
+
+install_python_tools() {
+    say "Installing the Python test tools in .cache/venv."
+    # A virtual environment holds its own path, so one that was moved or copied is made afresh.
+    grep -qsF "$VENV" "$VENV/bin/pip" || quietly python3 -I -m venv --clear "$VENV"
+    quietly "$VENV/bin/python" -I -m pip install --requirement tests/requirements.txt
+}
+
+install_node() {
+    say "Installing Node.js from conda-forge in .cache/node."
+    rm -rf "$NODE"
+    quietly "$VENV/bin/python" -I scripts/firstrun/conda_install.py "$NODE_SPEC" "$NODE" "$NODE.download"
+    rm -rf "$NODE.download"
+}
+
+install_clients() {
+    say "Installing the MCP clients in tests/clients."
+    quietly env PATH="$NODE/bin:$PATH" npm ci --prefix tests/clients --ignore-scripts --no-audit --no-fund
+}
+
+install_dev_tools() {
+    install_packages "$PRODUCT_NEEDS$DEV_NEEDS"
+    unless_done "$VENV/installed" "$VENV $(cksum <tests/requirements.txt)" install_python_tools
+    unless_done "$NODE/installed" "$NODE $NODE_SPEC" install_node
+    if [ -f tests/clients/package.json ]; then
+        unless_done tests/clients/node_modules/.installed \
+            "$(cat tests/clients/package*.json | cksum)" install_clients
+    fi
+}
+
+# build FOLDER CMAKE_OPTION...
+build() {
+    local folder=$1
+    shift
+    [ -x "$folder/consult" ] || say "Building ${folder#"$PWD"/}/consult."
+    # CMake's cache holds absolute paths too.
+    if ! grep -qsxF "CMAKE_HOME_DIRECTORY:INTERNAL=$PWD" "$folder/CMakeCache.txt"; then
+        rm -f "$folder/CMakeCache.txt" "$folder/configured"
+    fi
+    unless_done "$folder/configured" "$*" quietly cmake -S "$PWD" -B "$folder" "$@"
+    quietly cmake --build "$folder" --parallel "$JOBS"
+}
+
+build_for_tests() {
+    build "$TEST_BUILD" -DCONSULT_SANITIZE=ON -DCONSULT_WERROR=ON -DCONSULT_TESTS=ON
+}
