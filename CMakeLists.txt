@@ -1,0 +1,80 @@
+cmake_minimum_required(VERSION 3.18)
+project(consult VERSION 0.1.0 LANGUAGES C)
+
+option(CONSULT_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(CONSULT_WERROR "Treat warnings as errors" OFF)
+option(CONSULT_TESTS "Build the unit tests (needs cmocka)" OFF)
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CONSULT_SANITIZE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+add_compile_definitions(_GNU_SOURCE _DARWIN_C_SOURCE CONSULT_VERSION="${PROJECT_VERSION}")
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes
+                    -Wformat=2 -Wno-format-nonliteral -Wvla -Wwrite-strings -Wundef)
+if(CONSULT_WERROR)
+  add_compile_options(-Werror)
+endif()
+if(CONSULT_SANITIZE)
+  add_compile_options(-g -Og -fsanitize=address,undefined -fno-sanitize-recover=all
+                      -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=address,undefined)
+else()
+  add_compile_options(-fstack-protector-strong)
+endif()
+
+find_package(Threads REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(curl REQUIRED IMPORTED_TARGET libcurl>=7.68)
+pkg_check_modules(jansson REQUIRED IMPORTED_TARGET jansson>=2.13)
+pkg_check_modules(md4c REQUIRED IMPORTED_TARGET md4c)
+pkg_check_modules(sqlite REQUIRED IMPORTED_TARGET sqlite3>=3.35)
+pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
+find_package(Iconv REQUIRED)
+
+# Each folder of src/ is a library that links only to the folders below it, so a call that goes up
+# the layers does not link.
+function(consult_layer name)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/${name}/*.c)
+  list(FILTER sources EXCLUDE REGEX "/main\\.c$")
+  add_library(consult_${name} STATIC ${sources})
+  target_include_directories(consult_${name} PUBLIC src include)
+  target_compile_options(consult_${name} PRIVATE "SHELL:-include base/banned.h")
+  target_link_libraries(consult_${name} PUBLIC ${ARGN})
+endfunction()
+
+consult_layer(base PkgConfig::jansson Iconv::Iconv Threads::Threads m)
+consult_layer(os consult_base)
+consult_layer(net consult_os PkgConfig::curl)
+consult_layer(store consult_os PkgConfig::sqlite)
+consult_layer(catalog consult_net)
+consult_layer(backends consult_catalog)
+consult_layer(context consult_os)
+consult_layer(engine consult_backends consult_store)
+consult_layer(methods consult_engine consult_context)
+consult_layer(ops consult_methods)
+consult_layer(mcp consult_ops)
+consult_layer(cli consult_mcp PkgConfig::md4c PkgConfig::utf8proc)
+
+file(GLOB_RECURSE data_files CONFIGURE_DEPENDS data/*)
+add_custom_command(
+  OUTPUT embedded.c
+  COMMAND ${CMAKE_COMMAND} -DFOLDER=${PROJECT_SOURCE_DIR}/data -DOUTPUT=embedded.c
+          -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
+  DEPENDS ${data_files} cmake/embed.cmake
+  COMMENT "Embedding data/")
+target_sources(consult_base PRIVATE ${PROJECT_BINARY_DIR}/embedded.c)
+
+add_executable(consult src/cli/main.c)
+target_compile_options(consult PRIVATE "SHELL:-include base/banned.h")
+target_link_libraries(consult PRIVATE consult_cli)
+install(TARGETS consult)
+
+if(CONSULT_TESTS)
+  enable_testing()
+  add_subdirectory(tests/unit)
+endif()

@@ -1,0 +1,19 @@
+# Writes every file under FOLDER into OUTPUT as the table that src/base/embed.h declares.
+file(GLOB_RECURSE names RELATIVE ${FOLDER} ${FOLDER}/*)
+list(SORT names)
+list(LENGTH names count)
+
+set(arrays "")
+set(rows "")
+set(index 0)
+foreach(name IN LISTS names)
+  file(READ ${FOLDER}/${name} hex HEX)
+  string(REGEX REPLACE "(..)" "0x\\1," bytes "${hex}")
+  string(APPEND arrays "static const unsigned char file${index}[] = {${bytes}0};\n")
+  string(APPEND rows "    {\"${name}\", (const char *)file${index}},\n")
+  math(EXPR index "${index} + 1")
+endforeach()
+
+file(WRITE ${OUTPUT} "#include \"base/embed.h\"\n\n${arrays}\n"
+     "const struct embedded_file embedded_files[] = {\n${rows}};\n"
+     "const size_t embedded_file_count = ${count};\n")

@@ -1,0 +1,90 @@
+/* JSON from outside: checked for depth, and repaired where jansson would refuse it. */
+#include "base/json.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/utf8.h"
+
+enum {
+    ESCAPE_LENGTH = sizeof "\\u0000" - 1
+};
+
+static bool too_deep(const char *text, size_t length)
+{
+    int depth = 0;
+    bool quoted = false;
+    for (size_t i = 0; i < length; i++) {
+        char byte = text[i];
+        if (quoted && byte == '\\')
+            i++;
+        else if (byte == '"')
+            quoted = !quoted;
+        else if (!quoted && (byte == '[' || byte == '{') && ++depth > JS_MAX_DEPTH)
+            return true;
+        else if (!quoted && (byte == ']' || byte == '}'))
+            depth--;
+    }
+    return false;
+}
+
+/* The UTF-16 unit of a \uXXXX escape at `text`, or -1. */
+static long escaped_unit(const char *text)
+{
+    if (text[0] != '\\' || text[1] != 'u')
+        return -1;
+    char digits[5] = {0};
+    for (size_t i = 0; i < 4; i++) {
+        if (!text[2 + i] || !strchr("0123456789abcdefABCDEF", text[2 + i]))
+            return -1;
+        digits[i] = text[2 + i];
+    }
+    return strtol(digits, NULL, 16);
+}
+
+static bool is_surrogate(long unit, long first)
+{
+    return unit >= first && unit < first + 0x400;
+}
+
+static void replace_bad_escapes(char *text)
+{
+    while ((text = strchr(text, '\\')) && text[1]) {
+        long unit = escaped_unit(text);
+        if (is_surrogate(unit, 0xD800) &&
+            is_surrogate(escaped_unit(text + ESCAPE_LENGTH), 0xDC00)) {
+            text += 2 * ESCAPE_LENGTH;
+            continue;
+        }
+        if (unit == 0 || is_surrogate(unit, 0xD800) || is_surrogate(unit, 0xDC00))
+            for (size_t i = 0; i < 4; i++)
+                text[2 + i] = "FFFD"[i];
+        text += 2;
+    }
+}
+
+json_t *js_parse(const char *text, size_t length, struct error *err)
+{
+    if (too_deep(text, length))
+        return fail_null(err, ERROR_INVALID_INPUT, "it is nested more than %d levels deep",
+                         JS_MAX_DEPTH);
+    json_error_t fault;
+    json_t *value = json_loadb(text, length, JSON_DECODE_ANY, &fault);
+    if (value)
+        return value;
+
+    struct buf repaired = {0};
+    utf8_repair(&repaired, text, length);
+    replace_bad_escapes(repaired.data);
+    value = json_loadb(repaired.data, repaired.length, JSON_DECODE_ANY, &fault);
+    buf_release(&repaired);
+    if (!value)
+        error_set(err, ERROR_INVALID_INPUT, "line %d: %s", MAX(fault.line, 1), fault.text);
+    return value;
+}
+
+json_t *js_read(struct arena *arena, const char *text)
+{
+    struct error ignored;
+    return text ? js_own(arena, js_parse(text, strlen(text), &ignored)) : NULL;
+}

@@ -1,0 +1,37 @@
+/* A place that serves models: a row of the catalogue, with its URL and key looked up. */
+#ifndef CATALOG_PROVIDER_H
+#define CATALOG_PROVIDER_H
+
+#include "base/json.h"
+
+struct catalog;
+
+/* In order of how far the user's text travels. */
+enum privacy {
+    PRIVACY_LOCAL,
+    PRIVACY_FIRST_PARTY,
+    PRIVACY_AGGREGATOR
+};
+
+/* By value, and NULL-ended. */
+extern const char *const privacy_names[];
+
+struct provider {
+    const char *name;
+    const char *wire;     /* anthropic, responses, chat or gemini */
+    const char *base_url; /* with no trailing slash; NULL if the user has yet to give one */
+    const char *key;      /* NULL if there is none */
+    const char *key_name; /* the variable that holds the key, or should; NULL if it takes none */
+    const char *key_from; /* "environment", or the file that set the variable */
+    enum privacy privacy;
+    int concurrency;
+    const json_t *row; /* the whole row, for its quirks: see docs/panellists.md */
+};
+
+/* NULL if the catalogue has no such provider. The catalogue owns the result. */
+const struct provider *provider_find(struct catalog *catalog, const char *name);
+
+/* NULL if it can be called. Otherwise a sentence that says what to set. */
+const char *provider_lack(struct arena *arena, const struct provider *provider);
+
+#endif

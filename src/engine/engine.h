@@ -1,0 +1,32 @@
+/* What the runs of one process share. Every function here may be called from any thread. */
+#ifndef ENGINE_ENGINE_H
+#define ENGINE_ENGINE_H
+
+#include "base/error.h"
+
+struct engine;
+struct store;
+
+/* Why work is being stopped. */
+enum stop {
+    STOP_NONE,
+    STOP_CANCEL,    /* someone asked: the run becomes `cancelled` */
+    STOP_INTERRUPT, /* the process is ending: the run becomes `interrupted` */
+};
+
+/* `home` is the state folder; NULL means $CONSULT_HOME, else ~/.consult. It is not touched yet. */
+struct engine *engine_new(const char *home, struct error *err);
+
+/* Every job must have been freed. NULL is allowed. */
+void engine_free(struct engine *engine);
+
+const char *engine_home(const struct engine *engine);
+
+/* A connection to the store for the calling thread alone, until engine_return_store(). */
+struct store *engine_borrow_store(struct engine *engine, struct error *err);
+void engine_return_store(struct engine *engine, struct store *store);
+
+/* The providers' concurrency limits, which all of the process's runs count against. */
+struct slots *engine_slots(struct engine *engine);
+
+#endif

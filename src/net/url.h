@@ -1,0 +1,20 @@
+#ifndef NET_URL_H
+#define NET_URL_H
+
+#include <stdbool.h>
+
+#include "base/arena.h"
+
+/* Whether it parses as an http:// or https:// URL. */
+bool url_is_valid(const char *url);
+
+/* Whether its host is localhost, a name under .localhost, in 127.0.0.0/8, or ::1. */
+bool url_is_loopback(const char *url);
+
+/* The URL without a user name, password or query: fit for messages and results. */
+const char *url_display(struct arena *arena, const char *url);
+
+/* `path`, which begins with a slash, put after the path of `base`. A query in either is kept. */
+const char *url_append(struct arena *arena, const char *base, const char *path);
+
+#endif

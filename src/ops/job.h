@@ -1,0 +1,56 @@
+/*
+ * One call of an operation, on a thread of its own. A front end starts it, pulls its events until
+ * it has finished, and takes the result. job_stop() may come from any thread, until job_free();
+ * the rest belongs to one thread at a time. The job's thread blocks all signals.
+ */
+#ifndef OPS_JOB_H
+#define OPS_JOB_H
+
+#include "engine/engine.h"
+#include "ops/op.h"
+
+/* The most bytes of compact JSON that an agent is handed at once. */
+#define AGENT_RESULT_LIMIT 16000
+
+struct caller {
+    bool is_agent; /* confined to the trusted roots, and given results within the limit above */
+    double wait_s; /* how long get_run waits by default */
+};
+
+struct job;
+
+/* Takes a reference to `args` (which may be NULL) and leaves it unchanged. It cannot fail. */
+struct job *job_start(struct engine *engine, const struct op *op, json_t *args,
+                      const struct caller *caller);
+
+/*
+ * The next event as a new reference, or NULL when the time is up or the job has finished. Each has
+ * `event`, `run_id`, and a one-line `message` for people:
+ *
+ *   run_started, run_finished
+ *   call_queued, call_started, call_progress, call_retry, call_finished
+ *       These add `call` (a number that stands for the call within this job), `role` (member,
+ *       capsule, synthesis), `slug`, `model_id`, and so far `tokens_out`, `latency_ms` and
+ *       `cost_usd`. call_progress comes about four times a second for each call in flight, and
+ *       adds `phase` (waiting, thinking, writing). call_finished adds `status` (a manifest's, or
+ *       CANCELLED or SKIPPED), `error`, and `replayed` if the answer came from the store.
+ */
+json_t *job_next_event(struct job *job, int64_t timeout_ms);
+
+/* Whether the work has ended and every event has been taken. */
+bool job_finished(struct job *job);
+
+/*
+ * A new reference to the result; a failure is {ok:false, error:{code, message, run_id}}. While an
+ * OP_RUNS job goes on it is what the run has so far, with state "running" and the call to make
+ * next, or NULL if the run has yet to begin.
+ */
+json_t *job_result(struct job *job);
+
+/* Asks it to end soon. A run that the job only watches, as get_run does, goes on. */
+void job_stop(struct job *job, enum stop why);
+
+/* Waits for the work to end. NULL is allowed. */
+void job_free(struct job *job);
+
+#endif

@@ -1,0 +1,39 @@
+/* An operation's arguments: one description gives their checks, JSON Schema and command help. */
+#ifndef OPS_PARAM_H
+#define OPS_PARAM_H
+
+#include "base/json.h"
+
+enum param_type {
+    PARAM_STRING,
+    PARAM_INTEGER,
+    PARAM_NUMBER,
+    PARAM_BOOLEAN,
+    PARAM_STRINGS,     /* an array of strings */
+    PARAM_MODELS,      /* an array of names or {model, stance, slug} */
+    PARAM_ATTACHMENTS, /* an array of paths or objects: see context/attachment.h */
+    PARAM_MAP,         /* an object whose values are strings */
+};
+
+struct param {
+    const char *name;
+    enum param_type type;
+    bool required;
+    const char *help; /* for people: command help and the reference */
+    const char *hint; /* for agents, who pay for each byte; NULL if the name says it all */
+    const char *const *choices; /* NULL-ended, or NULL for any string */
+    double min, max;            /* of a number, or of an array's length; both 0 for no bounds */
+};
+
+/*
+ * Checks `args` (an object, or NULL) against a NULL-ended list, and returns a clean copy that the
+ * arena owns. Null counts as absent. A string is accepted for any type: a number, true or false,
+ * JSON, one attachment, names with commas between, or `key=value` pairs with commas between.
+ */
+json_t *params_check(struct arena *arena, const struct param *const *params, const json_t *args,
+                     struct error *err);
+
+/* A new JSON Schema, within the subset that every MCP host accepts. */
+json_t *params_schema(const struct param *const *params);
+
+#endif

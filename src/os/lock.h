@@ -1,0 +1,23 @@
+/*
+ * A lock on a file, which the system releases when its owner dies. Two threads of one process
+ * exclude each other as two processes do.
+ */
+#ifndef OS_LOCK_H
+#define OS_LOCK_H
+
+#include <stdbool.h>
+
+#include "base/error.h"
+
+struct lock;
+
+/* Returns 0 with `*lock` set, or with `*lock` NULL if it is taken. Never waits. */
+int lock_try(const char *path, struct lock **lock, struct error *err);
+
+/* NULL is allowed. */
+void lock_free(struct lock *lock);
+
+/* Whether anyone owns it. Looking can make a lock_try() at the same instant find it taken. */
+bool lock_is_held(const char *path);
+
+#endif

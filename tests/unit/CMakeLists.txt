@@ -1,0 +1,13 @@
+pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
+
+# tests/unit/LAYER/test_NAME.c is one program, linked to that layer and those below it.
+file(GLOB tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */test_*.c)
+foreach(source IN LISTS tests)
+  get_filename_component(layer ${source} DIRECTORY)
+  get_filename_component(name ${source} NAME_WE)
+  add_executable(${layer}_${name} ${source})
+  target_include_directories(${layer}_${name} PRIVATE .)
+  target_compile_definitions(${layer}_${name} PRIVATE TEST_DATA="${PROJECT_SOURCE_DIR}/tests/data")
+  target_link_libraries(${layer}_${name} PRIVATE consult_${layer} PkgConfig::cmocka)
+  add_test(NAME ${layer}_${name} COMMAND ${layer}_${name})
+endforeach()
