@@ -8,6 +8,9 @@
 /* Whether it parses as an http:// or https:// URL. */
 bool url_is_valid(const char *url);
 
+/* Whether it begins with https://, in either case. */
+bool url_is_secure(const char *url);
+
 /* Whether its host is localhost, a name under .localhost, in 127.0.0.0/8, or ::1. */
 bool url_is_loopback(const char *url);
 
@@ -16,5 +19,8 @@ const char *url_display(struct arena *arena, const char *url);
 
 /* `path`, which begins with a slash, put after the path of `base`. A query in either is kept. */
 const char *url_append(struct arena *arena, const char *base, const char *path);
+
+/* The text, percent-encoded to stand as one segment of a path. */
+const char *url_escape(struct arena *arena, const char *text);
 
 #endif
