@@ -23,7 +23,7 @@ has_library sqlite3      | libsqlite3-dev       | sqlite
 has_library libcrypto    | libssl-dev           | openssl@3
 has_library md4c         | libmd4c-dev          | md4c
 has_library libutf8proc  | libutf8proc-dev      | utf8proc
-has_python               | python3 python3-venv | python
+has_python 9             | python3 python3-venv | python
 '
 DEV_NEEDS='
 has_library cmocka       | libcmocka-dev        | cmocka
@@ -47,7 +47,9 @@ quietly() {
 
 has_program() { command -v "$1" >/dev/null; }
 has_library() { pkg-config --exists "$1" 2>/dev/null; }
-has_python() { python3 -I -c 'import ensurepip, sys; sys.exit(sys.version_info < (3, 10))' 2>/dev/null; }
+
+# has_python MINOR: Python 3.MINOR or later, able to make a virtual environment.
+has_python() { python3 -I -c "import ensurepip, sys; sys.exit(sys.version_info < (3, $1))" 2>/dev/null; }
 
 has_certificates() {
     [ -s /etc/ssl/certs/ca-certificates.crt ] || [ -s /etc/ssl/cert.pem ] ||
@@ -106,6 +108,7 @@ unless_done() {
 }
 
 install_python_tools() {
+    has_python 11 || die "The tests need Python 3.11 or later. Put a newer python3 first on PATH."
     say "Installing the Python test tools in .cache/venv."
     # A virtual environment holds its own path, so one that was moved or copied is made afresh.
     grep -qsF "$VENV" "$VENV/bin/pip" || quietly python3 -I -m venv --clear "$VENV"

@@ -1,12 +1,23 @@
 """Gemini's generateContent."""
 
+import re
 from collections.abc import Iterator
 
 from ..exchange import Failure, Json, Reply, Request
-from .common import check, check_choice, check_fields, check_limit, event, in_halves, text_of
+from .common import (
+    Rejected,
+    check,
+    check_choice,
+    check_fields,
+    check_limit,
+    event,
+    in_halves,
+    text_of,
+)
 
 CONTINUATION_TOKEN = "Y29udGludWU="
 
+_ROUTE = re.compile(r"/v1(?:beta)?/models/([^/]+):(\w+)")
 _STOPS = {
     "end": "STOP",
     "length": "MAX_TOKENS",
@@ -42,11 +53,13 @@ def key(request: Request) -> str | None:
 def read(request: Request) -> None:
     body, settings = request.body, request.body.get("generationConfig", {})
     thinking = settings.get("thinkingConfig", {})
-    check("/v1beta/models/" in request.path, "model", "expected /v1beta/models/ID")
+    route = _ROUTE.search(request.path)
+    if not route:
+        raise Rejected("Expected the path /v1beta/models/ID:METHOD.")
     check_fields(body, "contents", _OPTIONAL)
     check_fields(settings, "", _SETTINGS)
     check_fields(thinking, "", "thinkingLevel includeThoughts")
-    request.model, _, method = request.path.partition("/v1beta/models/")[2].rpartition(":")
+    request.model, method = route.groups()
     request.stream, request.limit = method.startswith("stream"), settings.get("maxOutputTokens")
     request.system = text_of(body.get("systemInstruction", {}).get("parts"))
     request.effort = thinking.get("thinkingLevel", "").lower() or None
