@@ -1,0 +1,58 @@
+"""A prompt is fitted to each model's window, and what is cut is reported."""
+
+from support import MockProvider, Request, Sandbox
+from support.ollama import LocalModel
+from support.runs import QUESTION, entry, question, statuses
+
+LOG = "".join(f"Line {number} of the log says that all is well.\n" for number in range(4000))
+
+
+def tokens_needed(request: Request) -> int:
+    assert request.limit
+    return request.billed.input + request.limit
+
+
+def test_only_the_small_model_gets_a_trimmed_attachment(
+    sandbox: Sandbox, mock: MockProvider
+) -> None:
+    sandbox.add_models("small", context_window=8000)
+    sandbox.add_models("large", context_window=1_000_000)
+    (sandbox.cwd / "app.log").write_text(LOG)
+
+    result = sandbox.call("panel", question("small", "large", attachments=["app.log"]))
+
+    (small,), (large,) = mock.calls("small"), mock.calls("large")
+    assert LOG.strip() in large.text
+    assert tokens_needed(small) <= 8000
+    assert QUESTION in small.text
+    assert "Line 0 of the log" in small.text
+    assert entry(result, "small")["trimmed"]
+    assert not entry(result, "large").get("trimmed")
+
+
+def test_ollama_is_fitted_to_the_window_it_loaded_not_the_one_it_was_trained_for(
+    sandbox: Sandbox, mock: MockProvider
+) -> None:
+    sandbox.use("ollama")
+    mock.ollama.add("qwen3:4b", LocalModel(trained_context=262_144, loaded_context=4096))
+    (sandbox.cwd / "app.log").write_text(LOG)
+
+    result = sandbox.call("panel", question("ollama/qwen3:4b", attachments=["app.log"]))
+
+    (request,) = mock.requests
+    assert tokens_needed(request) <= 4096
+    assert QUESTION in request.text
+    assert result["manifest"][0]["trimmed"]
+
+
+def test_ollama_loaded_with_a_large_window_gets_everything(
+    sandbox: Sandbox, mock: MockProvider
+) -> None:
+    sandbox.use("ollama")
+    mock.ollama.add("qwen3:4b", LocalModel(trained_context=262_144, loaded_context=262_144))
+    (sandbox.cwd / "app.log").write_text(LOG)
+
+    result = sandbox.call("panel", question("ollama/qwen3:4b", attachments=["app.log"]))
+
+    assert list(statuses(result).values()) == ["OK"]
+    assert LOG.strip() in mock.requests[0].text
