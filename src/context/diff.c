@@ -1,0 +1,123 @@
+#include "context/diff.h"
+
+#include <string.h>
+
+#include "base/str.h"
+#include "base/text.h"
+#include "base/utf8.h"
+
+#define REVISION_LIMIT 256
+
+/*
+ * Only the id goes on to other commands, so a name can never be an option. It must be a commit:
+ * a tree such as HEAD:private could lie outside the part of the repository that may be shown.
+ */
+static const char *commit_id(const struct git *git, const char *name, struct error *err)
+{
+    const char *id = "";
+    if (*name != '-' && *name != '^' && strlen(name) <= REVISION_LIMIT) {
+        const char *commit = arena_printf(git->arena, "%s^{commit}", name);
+        id = git_line(git, (const char *[]){"rev-parse", "--verify", "--quiet", commit, NULL}, err);
+    }
+    if (id && (!*id || id[strspn(id, "0123456789abcdef")]))
+        return fail_null(err, ERROR_INVALID_INPUT,
+                         "\"%s\" is not a commit in %s. Give one branch, tag or commit id, such as "
+                         "main or HEAD~1.",
+                         str_excerpt(git->arena, name, REVISION_LIMIT), git->visible);
+    return id;
+}
+
+/*
+ * Unlike `git diff`, these two commands never refresh the index, and read few settings. Looking
+ * for edits inside a submodule would start another git, under that submodule's settings.
+ */
+static const struct process_result *compare(const struct git *git, const char *from, const char *to,
+                                            const char *const format[2], size_t limit,
+                                            struct error *err)
+{
+    const char *args[] = {to ? "diff-tree" : "diff-index",
+                          format[0],
+                          format[1],
+                          "-r",
+                          "--relative",
+                          "--no-ext-diff",
+                          "--no-textconv",
+                          "--ignore-submodules=dirty",
+                          "--submodule=short",
+                          from,
+                          to ? to : "--",
+                          to ? "--" : NULL,
+                          NULL};
+    return git_run(git, args, limit, err);
+}
+
+/* Git trusts the names in its index, and reads "../secret" if a forged one lists it. */
+static int check_names(const struct git *git, const char *from, size_t limit, struct error *err)
+{
+    const struct process_result *names =
+        compare(git, from, NULL, (const char *[]){"--name-only", "-z"}, limit, err);
+    if (!names)
+        return -1;
+    for (size_t at = 0; at < names->output_length; at += strlen(names->output + at) + 1) {
+        const char *name = names->output + at;
+        if (*name == '/' || str_starts(name, "../") || strstr(name, "/../"))
+            return fail_with(err, ERROR_INVALID_INPUT,
+                             "The index of %s lists a file outside the repository. Rebuild it with "
+                             "git read-tree HEAD.",
+                             git->visible);
+    }
+    return 0;
+}
+
+static void add_line(struct buf *out, const char *line, size_t length, struct diff *diff)
+{
+    if (utf8_is_valid(line, length)) {
+        buf_add(out, line, length);
+        return;
+    }
+    struct arena *scratch = arena_new();
+    const char *encoding = NULL, *text = text_decode(scratch, line, length, &encoding);
+    if (text && str_eq(encoding, "WINDOWS-1252")) {
+        buf_puts(out, text);
+        diff->encoding = encoding;
+    } else {
+        utf8_repair(out, line, length);
+    }
+    arena_free(scratch);
+}
+
+/* A line at a time, since each file has its own encoding, and so may each side of a change. */
+static const struct diff *decode(struct arena *arena, const char *bytes, size_t length)
+{
+    struct diff *diff = arena_alloc(arena, sizeof *diff);
+    *diff = (struct diff){.encoding = "UTF-8", .bytes = length};
+    struct buf text = {0};
+    for (const char *line = bytes, *end; line < bytes + length; line = end + 1) {
+        end = memchr(line, '\n', (size_t)(bytes + length - line));
+        end = end ? end : bytes + length;
+        add_line(&text, line, (size_t)(end - line) - (end > line && end[-1] == '\r'), diff);
+        buf_putc(&text, '\n');
+    }
+    diff->text = buf_finish(&text, arena);
+    return diff;
+}
+
+const struct diff *diff_load(const struct git *git, const char *base, const char *head,
+                             size_t limit, struct error *err)
+{
+    const char *from = commit_id(git, base, err), *to = NULL;
+    if (!from || (head && !(to = commit_id(git, head, err))))
+        return NULL;
+    if (!head && git->roots && check_names(git, from, limit, err) < 0)
+        return NULL;
+    const struct process_result *patch =
+        compare(git, from, to, (const char *[]){"--patch", "--find-renames"}, limit, err);
+    if (!patch)
+        return NULL;
+    if (!patch->output_length)
+        return fail_null(err, ERROR_INVALID_INPUT,
+                         "The diff from %s to %s in %s is empty. Choose another base%s.", base,
+                         head ? head : "the working tree", git->visible,
+                         head ? "" : ", or attach new files by path");
+    return decode(git->arena, patch->output, patch->output_length);
+}

@@ -1,0 +1,236 @@
+#include "os/process.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <spawn.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "base/buf.h"
+#include "base/str.h"
+#include "os/clock.h"
+#include "os/env.h"
+#include "os/file.h"
+#include "os/path.h"
+
+#define DEFAULT_PATH "/usr/bin:/bin"
+#define ERRORS_LIMIT (8 * KIB)
+
+/* How often to look for an exit, which no descriptor reports on every system. */
+#define EXIT_CHECK_MS 50
+
+static bool is_program(const char *path)
+{
+    return access(path, X_OK) == 0 && !file_is_folder(path);
+}
+
+const char *process_find(struct arena *arena, const char *name)
+{
+    if (strchr(name, '/')) {
+        const char *path = path_absolute(arena, NULL, name);
+        return is_program(path) ? path : NULL;
+    }
+    const char *folders = env_get("PATH");
+    for (const char **folder = str_split(arena, folders ? folders : DEFAULT_PATH, ':'); *folder;
+         folder++) {
+        const char *path = path_join(arena, *folder, name);
+        if (*path == '/' && is_program(path))
+            return path;
+    }
+    return NULL;
+}
+
+static void close_open(int *fd)
+{
+    if (*fd >= 0)
+        close(*fd);
+    *fd = -1;
+}
+
+/* Both ends close on exec, and stay clear of 0 to 2 even where those are closed. */
+static int open_pipe(int ends[2])
+{
+    int first[2];
+    if (pipe(first) < 0)
+        return errno;
+    int fault = 0;
+    for (size_t i = 0; i < 2; i++) {
+        ends[i] = fcntl(first[i], F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+        fault = ends[i] < 0 ? errno : fault;
+        close(first[i]);
+    }
+    return fault;
+}
+
+/* Libraries, and the program that consult may be a guest in, leave descriptors open on exec. */
+#if defined(__APPLE__)
+#define CLOSE_THE_REST_FLAG POSIX_SPAWN_CLOEXEC_DEFAULT
+static void close_the_rest(posix_spawn_file_actions_t *actions)
+{
+    (void)actions;
+}
+#elif defined(__GLIBC__) && __GLIBC__ * 100 + __GLIBC_MINOR__ >= 234
+#define CLOSE_THE_REST_FLAG 0
+static void close_the_rest(posix_spawn_file_actions_t *actions)
+{
+    posix_spawn_file_actions_addclosefrom_np(actions, STDERR_FILENO + 1);
+}
+#else
+#define CLOSE_THE_REST_FLAG 0
+static void close_the_rest(posix_spawn_file_actions_t *actions)
+{
+    struct arena *arena = arena_new();
+    for (const char **name = file_list(arena, "/proc/self/fd"); *name; name++) {
+        int fd = (int)strtol(*name, NULL, 10);
+        if (fd > STDERR_FILENO)
+            posix_spawn_file_actions_addclose(actions, fd);
+    }
+    arena_free(arena);
+}
+#endif
+
+static void init_attributes(posix_spawnattr_t *attributes)
+{
+    sigset_t all, none;
+    sigfillset(&all);
+    sigemptyset(&none);
+    posix_spawnattr_init(attributes);
+    posix_spawnattr_setsigdefault(attributes, &all);
+    posix_spawnattr_setsigmask(attributes, &none);
+    posix_spawnattr_setpgroup(attributes, 0);
+    posix_spawnattr_setflags(attributes, POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETSIGMASK |
+                                             POSIX_SPAWN_SETPGROUP | CLOSE_THE_REST_FLAG);
+}
+
+/* Returns 0 or an errno value. */
+static int spawn(pid_t *pid, const char *program, const struct command *command, int output,
+                 int errors)
+{
+    posix_spawnattr_t attributes;
+    init_attributes(&attributes);
+
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+    posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, errors, STDERR_FILENO);
+    if (command->cwd)
+        posix_spawn_file_actions_addchdir_np(&actions, command->cwd);
+    close_the_rest(&actions);
+
+    static const char *const no_variables[] = {NULL};
+    int fault = posix_spawn(pid, program, &actions, &attributes, (char *const *)command->argv,
+                            (char *const *)(command->env ? command->env : no_variables));
+    posix_spawn_file_actions_destroy(&actions);
+    posix_spawnattr_destroy(&attributes);
+    return fault;
+}
+
+static int start_program(struct process *process, const char *program,
+                         const struct command *command, struct error *err)
+{
+    int output[2] = {-1, -1}, errors[2] = {-1, -1};
+    int fault = open_pipe(output);
+    if (!fault)
+        fault = open_pipe(errors);
+    if (!fault)
+        fault = spawn(&process->pid, program, command, output[1], errors[1]);
+    close_open(&output[1]);
+    close_open(&errors[1]);
+    if (fault) {
+        close_open(&output[0]);
+        close_open(&errors[0]);
+        return fail_with(err, ERROR_INTERNAL,
+                         "Cannot start %s in %s: %s. Check that it runs there.", program,
+                         command->cwd ? command->cwd : "the working directory", strerror(fault));
+    }
+    process->output = output[0];
+    process->errors = errors[0];
+    return 0;
+}
+
+int process_start(struct process *process, const struct command *command, struct error *err)
+{
+    struct arena *arena = arena_new();
+    const char *program = process_find(arena, command->argv[0]);
+    int status = program ? start_program(process, program, command, err)
+                         : fail_with(err, ERROR_INVALID_INPUT,
+                                     "The program %s was not found. Install it, or add its folder "
+                                     "to PATH.",
+                                     command->argv[0]);
+    arena_free(arena);
+    return status;
+}
+
+bool process_has_exited(const struct process *process)
+{
+    /* It is left unreaped, so that its group's id cannot go to a stranger before the kill. */
+    siginfo_t info = {0};
+    return waitid(P_PID, (id_t)process->pid, &info, WEXITED | WNOHANG | WNOWAIT) < 0 ||
+           info.si_pid != 0;
+}
+
+int process_finish(struct process *process)
+{
+    kill(-process->pid, SIGKILL);
+    close_open(&process->output);
+    close_open(&process->errors);
+    int status;
+    while (waitpid(process->pid, &status, 0) < 0)
+        if (errno != EINTR)
+            return -1;
+    return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+}
+
+/* Reads once from a pipe that is ready, keeping at most `limit` bytes in all. */
+static void take(int *fd, struct buf *into, size_t limit)
+{
+    char chunk[16 * KIB];
+    ssize_t got = read(*fd, chunk, sizeof chunk);
+    if (got > 0)
+        buf_add(into, chunk, MIN((size_t)got, limit - into->length));
+    else if (got == 0 || errno != EINTR)
+        close_open(fd);
+}
+
+static enum process_end collect(struct process *process, struct buf *output, struct buf *errors,
+                                size_t limit, int64_t deadline)
+{
+    while (clock_steady_ms() < deadline) {
+        /* A grandchild may hold the pipes open, so after the exit only what is there is read. */
+        bool exited = process_has_exited(process);
+        bool closed = process->output < 0 && process->errors < 0;
+        struct pollfd pipes[] = {{process->output, POLLIN, 0}, {process->errors, POLLIN, 0}};
+        if (poll(pipes, COUNT(pipes), exited ? 0 : closed ? 1 : EXIT_CHECK_MS) == 0 && exited)
+            return PROCESS_EXITED;
+        if (pipes[0].revents)
+            take(&process->output, output, limit + 1);
+        if (pipes[1].revents)
+            take(&process->errors, errors, ERRORS_LIMIT);
+        if (output->length > limit) {
+            buf_truncate(output, limit);
+            return PROCESS_TOO_MUCH_OUTPUT;
+        }
+    }
+    return PROCESS_TIMED_OUT;
+}
+
+const struct process_result *process_run(struct arena *arena, const struct command *command,
+                                         size_t output_limit, int64_t timeout_ms, struct error *err)
+{
+    struct process process;
+    if (process_start(&process, command, err) < 0)
+        return NULL;
+    struct buf output = {0}, errors = {0};
+    struct process_result *result = arena_alloc(arena, sizeof *result);
+    result->end = collect(&process, &output, &errors, output_limit, clock_steady_ms() + timeout_ms);
+    result->code = process_finish(&process);
+    result->output_length = output.length;
+    result->output = buf_finish(&output, arena);
+    result->errors = buf_finish(&errors, arena);
+    return result;
+}

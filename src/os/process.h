@@ -1,0 +1,67 @@
+/*
+ * Child processes. A child gets only what its `struct command` says: no shell reads its arguments,
+ * and it inherits no variable, descriptor, signal handling or signal mask. It leads a process
+ * group of its own, which ends with it.
+ */
+#ifndef OS_PROCESS_H
+#define OS_PROCESS_H
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <sys/types.h>
+
+#include "base/arena.h"
+#include "base/error.h"
+
+struct command {
+    const char *const *argv; /* NULL-ended; argv[0] goes through process_find() */
+    const char *const *env;  /* NULL-ended "NAME=value" entries; NULL for none */
+    const char *cwd;         /* NULL for ours */
+};
+
+/* The pipes are the read ends of its standard output and error. Its input is /dev/null. */
+struct process {
+    pid_t pid;
+    int output;
+    int errors;
+};
+
+/*
+ * The absolute path of a program, or NULL. A name without a slash is looked for on our PATH,
+ * skipping relative entries, through which a project's own files could be run by surprise.
+ */
+const char *process_find(struct arena *arena, const char *name);
+
+/* On success, the caller must call process_finish(). */
+int process_start(struct process *process, const struct command *command, struct error *err);
+
+/* Never waits. */
+bool process_has_exited(const struct process *process);
+
+/*
+ * Kills whatever is left of its group, closes the pipes, and returns its exit code, or 128 plus the
+ * signal that ended it. That is -1 in a program that ignores SIGCHLD, where no code is kept.
+ */
+int process_finish(struct process *process);
+
+enum process_end {
+    PROCESS_EXITED,
+    PROCESS_TIMED_OUT,
+    PROCESS_TOO_MUCH_OUTPUT,
+};
+
+/* The arena owns the texts. They end in a NUL, and need not be UTF-8. */
+struct process_result {
+    enum process_end end;
+    int code; /* from process_finish() */
+    const char *output;
+    size_t output_length;
+    const char *errors; /* only the first few KiB */
+};
+
+/* Runs a command to its end, or kills it at either limit. Fails only if it cannot start. */
+const struct process_result *process_run(struct arena *arena, const struct command *command,
+                                         size_t output_limit, int64_t timeout_ms,
+                                         struct error *err);
+
+#endif
