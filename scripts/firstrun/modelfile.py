@@ -17,6 +17,10 @@ from firstrun.report import FirstRunError, say
 # Small models fall into loops, and Ollama cuts off a stream that repeats one token 30 times.
 SAMPLING = {"temperature": 0.5, "repeat_penalty": 1.15, "repeat_last_n": 128}
 
+# A tiny model writes as fast on one thread as on two, and on a busy machine six times faster,
+# because Ollama's threads spin while they wait for each other.
+ONE_THREAD_BELOW_BYTES = 400_000_000
+
 # In a GGUF header: this key, the type code of a string (8), then the length and the text.
 GGUF_TEMPLATE_KEY = b"tokenizer.chat_template" + struct.pack("<I", 8)
 GGUF_LENGTH = struct.Struct("<Q")
@@ -63,6 +67,8 @@ def write_modelfile(folder: Path) -> None:
     else:
         say("This model's chat format is neither ChatML nor Granite's, so Ollama will guess it.")
     lines += [f"PARAMETER {name} {value}" for name, value in SAMPLING.items()]
+    if sum(path.stat().st_size for path in folder.iterdir()) < ONE_THREAD_BELOW_BYTES:
+        lines.append("PARAMETER num_thread 1")
     (folder / "Modelfile").write_text("\n".join(lines) + "\n", encoding="utf-8")
 
 
