@@ -137,19 +137,21 @@ install_dev_tools() {
     fi
 }
 
-# build FOLDER CMAKE_OPTION...
-build() {
+# configure FOLDER CMAKE_OPTION...
+configure() {
     local folder=$1
     shift
-    [ -x "$folder/consult" ] || say "Building ${folder#"$PWD"/}/consult."
     # CMake's cache holds absolute paths too.
-    if ! grep -qsxF "CMAKE_HOME_DIRECTORY:INTERNAL=$PWD" "$folder/CMakeCache.txt"; then
-        rm -f "$folder/CMakeCache.txt" "$folder/configured"
-    fi
-    unless_done "$folder/configured" "$*" quietly cmake -S "$PWD" -B "$folder" "$@"
-    quietly cmake --build "$folder" --parallel "$JOBS"
+    grep -qsxF "CMAKE_HOME_DIRECTORY:INTERNAL=$PWD" "$folder/CMakeCache.txt" ||
+        rm -f "$folder/CMakeCache.txt"
+    quietly cmake -S "$PWD" -B "$folder" -DCMAKE_RULE_MESSAGES=OFF -DCMAKE_TARGET_MESSAGES=OFF "$@"
 }
 
-build_for_tests() {
-    build "$TEST_BUILD" -DCONSULT_SANITIZE=ON -DCONSULT_WERROR=ON -DCONSULT_TESTS=ON
+configure_for_tests() {
+    configure "$TEST_BUILD" -DCONSULT_SANITIZE=ON -DCONSULT_WERROR=ON -DCONSULT_TESTS=ON
+}
+
+build() {
+    [ -x "$1/consult" ] || say "Building ${1#"$PWD"/}/consult."
+    quietly cmake --build "$1" --parallel "$JOBS"
 }

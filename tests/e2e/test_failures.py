@@ -172,6 +172,15 @@ def test_a_silent_model_times_out_and_is_hung_up_on(
     assert wait_until(lambda: request.hung_up)
 
 
+def test_silence_is_given_up_on_sooner_where_keep_alives_are_expected(
+    sandbox: Sandbox, mock: MockProvider
+) -> None:
+    sandbox.add_provider("lab-chat", silence_s=1)
+    mock.script("ada", answer(pause=threading.Event()))
+
+    assert ask_beside_a_good_model(sandbox)["status"] == "TIMEOUT"
+
+
 def test_a_server_that_is_not_running_is_named(sandbox: Sandbox) -> None:
     sandbox.add_provider("lab-chat", base_url=f"{sandbox.closed.url}/v1")
 

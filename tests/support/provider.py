@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from . import wires
-from .exchange import Failure, Reply, Request, Usage, answer, made_up_key
+from .exchange import Failure, Json, Reply, Request, Usage, answer, made_up_key
 from .ollama import Ollama
 from .server import Server
 from .wires.common import Rejected
@@ -32,6 +32,7 @@ class MockProvider:
         self.default: Step = default_reply
         self.keys: dict[str, str | None] = {"ollama": None}  # overrides; None asks for no key
         self.ollama = Ollama()
+        self.documents: dict[str, Json] = {}  # by path, for GET: model lists, price lists
         self._scripts: dict[str, list[Step]] = {}
         self._lock = threading.Lock()
         self._server = Server(self, tls)

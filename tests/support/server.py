@@ -55,7 +55,10 @@ class Handler(BaseHTTPRequestHandler):
         """Requests are recorded, not logged."""
 
     def do_GET(self) -> None:
-        self._serve_other({})
+        if (document := self.server.provider.documents.get(self.path)) is None:
+            self._serve_other({})
+        else:
+            self._send(200, json.dumps(document).encode(), {})
 
     def do_POST(self) -> None:
         began = time.monotonic()
