@@ -1,8 +1,10 @@
 """A prompt is fitted to each model's window, and what is cut is reported."""
 
+import pytest
+
 from support import MockProvider, Request, Sandbox
 from support.ollama import LocalModel
-from support.runs import QUESTION, entry, question, statuses
+from support.runs import QUESTION, entry, question
 
 LOG = "".join(f"Line {number} of the log says that all is well.\n" for number in range(4000))
 
@@ -30,29 +32,18 @@ def test_only_the_small_model_gets_a_trimmed_attachment(
     assert not entry(result, "large").get("trimmed")
 
 
+@pytest.mark.parametrize(("loaded", "trimmed"), [(4096, True), (262_144, False)])
 def test_ollama_is_fitted_to_the_window_it_loaded_not_the_one_it_was_trained_for(
-    sandbox: Sandbox, mock: MockProvider
+    sandbox: Sandbox, mock: MockProvider, loaded: int, trimmed: bool
 ) -> None:
     sandbox.use("ollama")
-    mock.ollama.add("qwen3:4b", LocalModel(trained_context=262_144, loaded_context=4096))
+    mock.ollama.add("qwen3:4b", LocalModel(trained_context=262_144, loaded_context=loaded))
     (sandbox.cwd / "app.log").write_text(LOG)
 
     result = sandbox.call("panel", question("ollama/qwen3:4b", attachments=["app.log"]))
 
     (request,) = mock.requests
-    assert tokens_needed(request) <= 4096
+    assert tokens_needed(request) <= loaded
     assert QUESTION in request.text
-    assert result["manifest"][0]["trimmed"]
-
-
-def test_ollama_loaded_with_a_large_window_gets_everything(
-    sandbox: Sandbox, mock: MockProvider
-) -> None:
-    sandbox.use("ollama")
-    mock.ollama.add("qwen3:4b", LocalModel(trained_context=262_144, loaded_context=262_144))
-    (sandbox.cwd / "app.log").write_text(LOG)
-
-    result = sandbox.call("panel", question("ollama/qwen3:4b", attachments=["app.log"]))
-
-    assert list(statuses(result).values()) == ["OK"]
-    assert LOG.strip() in mock.requests[0].text
+    assert (LOG.strip() not in request.text) == trimmed
+    assert bool(result["manifest"][0].get("trimmed")) == trimmed
