@@ -1,0 +1,56 @@
+/* The table of commands. A new command is a row in commands.c, and perhaps a renderer. */
+#ifndef CLI_COMMAND_H
+#define CLI_COMMAND_H
+
+#include "cli/cli.h"
+
+enum {
+    MOST_WORDS = 2,
+    MOST_EXAMPLES = 4
+};
+
+enum word_flag {
+    WORD_OPTIONAL = 1 << 0,
+    WORD_REST = 1 << 1,  /* it takes all the words that are left, joined by spaces */
+    WORD_STDIN = 1 << 2, /* `-` stands for what is on stdin */
+};
+
+/* A word on the command line that is not a flag, and the parameter that it fills. */
+struct word {
+    const char *label; /* "QUESTION" */
+    const char *param;
+    unsigned flags;
+};
+
+struct command {
+    const char *name; /* one word, or two: "models refresh" */
+    struct word words[MOST_WORDS];
+    const char *examples[MOST_EXAMPLES]; /* each is what follows "consult " */
+    const char *summary;                 /* NULL for the operation's own */
+
+    /* Most commands call an operation, which gives them their flags. */
+    const char *op;
+    renderer *render;
+
+    /* The others have these instead. `run` gets checked arguments, and gives the exit code. */
+    const struct param *const *params;
+    int (*run)(struct cli *cli, const json_t *args);
+    bool always_json;
+};
+
+/* Ends with a row that has no name. The first is the command that needs no name: a question. */
+extern const struct command commands[];
+
+/* An unknown name is an ERROR_INVALID_INPUT with near matches. */
+const struct command *command_find(struct arena *arena, const char *name, struct error *err);
+
+/* NULL if it calls none. */
+const struct op *command_op(const struct command *command);
+
+const struct param *const *command_params(const struct command *command);
+const char *command_summary(const struct command *command);
+
+/* Its name and words: "show ID [SLUG]". */
+const char *command_synopsis(struct arena *arena, const struct command *command);
+
+#endif

@@ -1,0 +1,176 @@
+#include <string.h>
+
+#include "cli/command.h"
+#include "cli/help.h"
+#include "cli/render.h"
+#include "cli/serve.h"
+
+static const struct param *const call_params[] = {
+    &(const struct param){.name = "tool", .help = "The operation to call: see below."},
+    &(const struct param){.name = "arguments", .help = "Its arguments, as one JSON object."},
+    NULL,
+};
+
+static int run_call(struct cli *cli, const json_t *args)
+{
+    struct error err;
+    const struct op *op = op_find(js_str_or(args, "tool", ""), &err);
+    if (!op)
+        return cli_fail(cli, &err);
+
+    const char *text = js_str_or(args, "arguments", "{}");
+    json_t *arguments = js_own(cli->arena, js_parse(text, strlen(text), &err));
+    if (arguments)
+        return cli_perform(cli, op, arguments, NULL);
+    error_set(&err, ERROR_INVALID_INPUT,
+              "The arguments are not valid JSON (%s). Give one JSON object, in single quotes or "
+              "on stdin.",
+              err.message);
+    return cli_fail(cli, &err);
+}
+
+static const struct param *const serve_params[] = {
+    &(const struct param){
+        .name = "tools",
+        .help = "The groups of tools to offer, with commas between.",
+    },
+    &(const struct param){
+        .name = "wait",
+        .type = PARAM_NUMBER,
+        .help = "Seconds until a call that is still running returns what it has so far.",
+        .max = 24 * 60 * 60,
+    },
+    NULL,
+};
+
+static int run_serve(struct cli *cli, const json_t *args)
+{
+    return command_serve(cli->engine, js_str(args, "tools"), js_num(args, "wait", -1));
+}
+
+static const struct param *const help_params[] = {
+    &(const struct param){.name = "command", .help = "The command to explain."},
+    NULL,
+};
+
+static int run_help(struct cli *cli, const json_t *args)
+{
+    struct error err;
+    const char *name = js_str(args, "command");
+    const struct command *command = name ? command_find(cli->arena, name, &err) : NULL;
+    if (name && !command)
+        return cli_fail(cli, &err);
+    help_print(cli->arena, &cli->out, command);
+    return EXIT_DONE;
+}
+
+const struct command commands[] = {
+    {
+        .name = "consult",
+        .words = {{"QUESTION", "prompt", WORD_REST | WORD_STDIN}},
+        .op = "consult",
+        .render = render_run,
+        .examples = {"\"Polars or DuckDB for 10 GB of Parquet?\"",
+                     "\"Is this migration safe?\" -f migrate.sql -m claude-opus,gpt",
+                     "\"What could this change break?\" --diff main --dry-run", "- < question.md"},
+    },
+    {
+        .name = "panel",
+        .words = {{"QUESTION", "prompt", WORD_REST | WORD_STDIN}},
+        .op = "panel",
+        .render = render_run,
+        .examples = {"panel \"Why does this test hang?\" -f test_queue.py --tier quick"},
+    },
+    {
+        .name = "synthesise",
+        .words = {{"ID", "run_id"}},
+        .op = "synthesise",
+        .render = render_run,
+        .examples = {"synthesise last --by-model gpt --rubric critique"},
+    },
+    {
+        .name = "runs",
+        .op = "list_runs",
+        .render = render_runs,
+        .examples = {"runs --limit 5"},
+    },
+    {
+        .name = "show",
+        .words = {{"ID", "run_id"}, {"SLUG", "slug", WORD_OPTIONAL}},
+        .summary = "Print a stored run, or one panellist's answer.",
+        .op = "get_run",
+        .render = render_stored,
+        .examples = {"show last", "show last claude-opus"},
+    },
+    {
+        .name = "resume",
+        .words = {{"ID", "run_id"}},
+        .op = "resume_run",
+        .render = render_run,
+        .examples = {"resume last", "resume last --max-run-usd 10"},
+    },
+    {
+        .name = "cancel",
+        .words = {{"ID", "run_id"}},
+        .op = "cancel_run",
+        .render = render_message,
+        .examples = {"cancel last"},
+    },
+    {
+        .name = "export",
+        .words = {{"ID", "run_id"}, {"DIR", "dir"}},
+        .op = "export_run",
+        .render = render_export,
+        .examples = {"export last decisions/storage"},
+    },
+    {
+        .name = "ledger",
+        .words = {{"today|DATE", "date", WORD_OPTIONAL}},
+        .op = "ledger",
+        .render = render_ledger,
+        .examples = {"ledger", "ledger 2026-12-01 --json"},
+    },
+    {
+        .name = "gc",
+        .op = "gc",
+        .render = render_gc,
+        .examples = {"gc --older-than-days 7 --dry-run"},
+    },
+    {
+        .name = "models",
+        .op = "list_models",
+        .render = render_models,
+        .examples = {"models"},
+    },
+    {
+        .name = "models refresh",
+        .op = "refresh_models",
+        .render = render_refresh,
+        .examples = {"models refresh"},
+    },
+    {
+        .name = "call",
+        .words = {{"TOOL", "tool"}, {"JSON", "arguments", WORD_OPTIONAL | WORD_STDIN}},
+        .summary = "Call any operation with JSON, and print JSON: for scripts.",
+        .params = call_params,
+        .run = run_call,
+        .always_json = true,
+        .examples = {"call get_run '{\"run_id\": \"last\"}'", "call panel - < arguments.json"},
+    },
+    {
+        .name = "serve",
+        .summary = "Serve the tools to a coding agent, by MCP on stdin and stdout.",
+        .params = serve_params,
+        .run = run_serve,
+        .examples = {"serve", "serve --tools panels --wait 120"},
+    },
+    {
+        .name = "help",
+        .words = {{"COMMAND", "command", WORD_OPTIONAL | WORD_REST}},
+        .summary = "Explain a command and its flags.",
+        .params = help_params,
+        .run = run_help,
+        .examples = {"help panel"},
+    },
+    {0},
+};

@@ -1,0 +1,73 @@
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "cli/help.h"
+#include "cli/parse.h"
+#include "cli/signals.h"
+
+/* Were stdout closed, the next file opened would take its number, and the output with it. */
+static void occupy_standard_descriptors(void)
+{
+    for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+        if (fcntl(fd, F_GETFD) < 0 && open("/dev/null", O_RDONLY) < 0)
+            _exit(EXIT_FAILED);
+}
+
+static int run_command(struct cli *cli, const struct request *request)
+{
+    struct error err;
+    const struct command *command = request->command;
+    cli->json = request->json || command->always_json;
+    json_t *args = parse_arguments(cli->arena, request, &err);
+    if (args && command->run)
+        args = params_check(cli->arena, command->params, args, &err);
+    if (!args || !(cli->engine = engine_new(NULL, &err)))
+        return cli_fail(cli, &err);
+    if (command->run)
+        return command->run(cli, args);
+    return cli_perform(cli, command_op(command), args, command->render);
+}
+
+static int dispatch(struct cli *cli, const char *const *argv)
+{
+    struct request request = parse_request(cli->arena, argv);
+    if (!*argv) {
+        help_print(cli->arena, &cli->out, NULL);
+        return EXIT_USAGE;
+    }
+    if (request.help)
+        help_print(cli->arena, &cli->out, request.is_named ? request.command : NULL);
+    else if (request.version)
+        console_print(&cli->out, "consult " CONSULT_VERSION "\n");
+    else
+        return run_command(cli, &request);
+    return EXIT_DONE;
+}
+
+int main(int argc, char **argv)
+{
+    occupy_standard_descriptors();
+    signals_survive_closed_pipes();
+    struct cli cli = {
+        .arena = arena_new(),
+        .out = console_open(STDOUT_FILENO),
+        .err = console_open(STDERR_FILENO),
+    };
+    int code = dispatch(&cli, (const char *const *)argv + (argc > 0));
+    engine_free(cli.engine);
+    arena_free(cli.arena);
+
+    if (signals_caught())
+        signals_die(signals_caught());
+    if (cli.out.failure == EPIPE)
+        signals_die(SIGPIPE); /* the reader has had enough, as `head` does: no complaint */
+    if (cli.out.failure) {
+        console_say(&cli.err, "consult: Cannot write the output: %s. Send it somewhere else.",
+                    strerror(cli.out.failure));
+        return EXIT_FAILED;
+    }
+    return code;
+}

@@ -1,0 +1,233 @@
+#include "cli/parse.h"
+
+#include <string.h>
+#include <unistd.h>
+
+#include "base/alloc.h"
+#include "base/str.h"
+#include "base/text.h"
+#include "cli/flag.h"
+#include "os/file.h"
+
+struct parser {
+    struct arena *arena;
+    const struct command *command;
+    const struct flag *flags;
+    json_t *args;
+    const char **words;
+    size_t word_count;
+    bool flags_ended;
+};
+
+static size_t list_length(const char *const *list)
+{
+    size_t length = 0;
+    while (list[length])
+        length++;
+    return length;
+}
+
+/* A question may start with a dash, as "--force or not?" does. A flag's name has no spaces. */
+static bool is_flag(const char *typed)
+{
+    return typed[0] == '-' && typed[1] && strchr("=", typed[strcspn(typed, "= \t\n")]);
+}
+
+/* Where the first word would be if the flags were this command's, or NULL if they are not. */
+static const char **first_word(struct arena *arena, const struct command *command,
+                               const char **typed)
+{
+    const struct flag *flags = flags_of(arena, command_params(command));
+    for (; *typed && is_flag(*typed); typed++) {
+        const struct flag *flag = flag_find(flags, *typed);
+        if (!flag)
+            return NULL;
+        if (flag->value_label && !flag_attached_value(*typed) && typed[1])
+            typed++;
+    }
+    return typed;
+}
+
+/* How many of the words at `typed` spell the command's name: all of its words, or 0. */
+static size_t name_length(struct arena *arena, const struct command *command, const char **typed)
+{
+    const char **name = str_split(arena, command->name, ' ');
+    size_t length = 0;
+    for (; typed && name[length]; length++)
+        if (!str_eq(name[length], typed[length]))
+            return 0;
+    return length;
+}
+
+static void take_command(struct arena *arena, struct request *request)
+{
+    const char **question = first_word(arena, commands, request->rest), **name = NULL;
+    size_t longest = 0;
+    for (const struct command *command = commands; command->name; command++) {
+        const char **own = first_word(arena, command, request->rest);
+        const char **start = own ? own : question;
+        size_t length = name_length(arena, command, start);
+        if (length > longest) {
+            request->command = command;
+            longest = length;
+            name = start;
+        }
+    }
+    request->is_named = name != NULL;
+    if (name)
+        memmove(name, name + longest, (list_length(name + longest) + 1) * sizeof *name);
+}
+
+struct request parse_request(struct arena *arena, const char *const *argv)
+{
+    struct request request = {.command = commands};
+    request.rest = arena_array(arena, list_length(argv) + 1, sizeof *request.rest);
+    size_t count = 0;
+    for (; *argv && !str_eq(*argv, "--"); argv++) {
+        if (str_eq(*argv, "--json"))
+            request.json = true;
+        else if (str_eq(*argv, "--help") || str_eq(*argv, "-h"))
+            request.help = true;
+        else if (str_eq(*argv, "--version"))
+            request.version = true;
+        else
+            request.rest[count++] = *argv;
+    }
+    while (*argv)
+        request.rest[count++] = *argv++;
+    take_command(arena, &request);
+    return request;
+}
+
+/* Ends a complaint about usage with the right form. Gives -1 to return. */
+static int add_usage(const struct parser *parser, struct error *err)
+{
+    return fail_with(err, ERROR_INVALID_INPUT,
+                     "%s\nUsage: consult %s. For more, run `consult help %s`.", err->message,
+                     command_synopsis(parser->arena, parser->command), parser->command->name);
+}
+
+static int unknown_flag(const struct parser *parser, const char *typed, struct error *err)
+{
+    json_t *names = js_own(parser->arena, must(json_pack("[sss]", "json", "help", "version")));
+    for (const struct flag *flag = parser->flags; flag->name; flag++)
+        js_push(names, js_text(flag->name + strlen("--")));
+    /* The dashes are left out of the comparison, or every short flag would be near every other. */
+    const char *name = arena_strndup(parser->arena, typed, strcspn(typed, "="));
+    const char *near =
+        str_suggest(parser->arena, name + strspn(name, "-"), js_names(parser->arena, names));
+    near = str_replace(parser->arena, near, " mean ", " mean --");
+    near = str_replace(parser->arena, near, " or ", " or --");
+    error_set(err, ERROR_INVALID_INPUT, "There is no flag %s here.%s", name, near);
+    return add_usage(parser, err);
+}
+
+/* Gives how many of the words at `typed` the flag used, or -1. */
+static int take_flag(struct parser *parser, const char *const *typed, struct error *err)
+{
+    const struct flag *flag = flag_find(parser->flags, *typed);
+    if (!flag)
+        return unknown_flag(parser, *typed, err);
+    const char *value = flag_attached_value(*typed);
+    bool takes_next = flag->value_label && !value;
+    if (takes_next && (!typed[1] || (str_starts(typed[1], "--") && is_flag(typed[1]))))
+        return fail_with(err, ERROR_INVALID_INPUT, "%s needs a value. Write %s %s.", *typed, *typed,
+                         flag->value_label);
+    if (flag_apply(parser->arena, flag, takes_next ? typed[1] : value, parser->args, err) < 0)
+        return -1;
+    return takes_next ? 2 : 1;
+}
+
+static int take_flags(struct parser *parser, const char *const *typed, struct error *err)
+{
+    for (int used; *typed; typed += used) {
+        used = 1;
+        if (parser->flags_ended || !is_flag(*typed))
+            parser->words[parser->word_count++] = *typed;
+        else if (str_eq(*typed, "--"))
+            parser->flags_ended = true;
+        else if ((used = take_flag(parser, typed, err)) < 0)
+            return -1;
+    }
+    return 0;
+}
+
+/* Chinese, Japanese and Thai put no spaces in a whole question; their characters have 3 bytes. */
+static bool is_bare_word(const char *typed)
+{
+    for (const char *at = typed; *at; at++)
+        if (strchr(" \t\n", *at) || (unsigned char)*at >= 0xE0)
+            return false;
+    return *typed && !str_eq(typed, "-");
+}
+
+static const char *read_stdin(struct arena *arena, struct error *err)
+{
+    struct buf bytes = {0};
+    const char *text = NULL;
+    if (file_read_fd(STDIN_FILENO, "Standard input", STDIN_LIMIT, &bytes, err) == 0) {
+        text = text_decode(arena, buf_text(&bytes), bytes.length, NULL);
+        if (!text)
+            error_set(err, ERROR_INVALID_INPUT, "Standard input is binary data. Pipe in text.");
+        else if (str_blank(text))
+            text = fail_null(err, ERROR_INVALID_INPUT,
+                             "Standard input is empty. Pipe in the text that `-` stands for.");
+    }
+    buf_release(&bytes);
+    return text;
+}
+
+static int fill_word(struct parser *parser, const struct word *word, const char *text,
+                     struct error *err)
+{
+    bool from_flag = json_object_get(parser->args, word->param) != NULL;
+    if (!text && (from_flag || word->flags & WORD_OPTIONAL))
+        return 0;
+    if (!text || from_flag) {
+        error_set(err, ERROR_INVALID_INPUT, "%s is %s.", word->label,
+                  text ? "given twice, as a word and as a flag" : "missing");
+        return add_usage(parser, err);
+    }
+    if (word->flags & WORD_STDIN && str_eq(text, "-") && !(text = read_stdin(parser->arena, err)))
+        return -1;
+    js_set_str(parser->args, word->param, text);
+    return 0;
+}
+
+static int fill_words(struct parser *parser, struct error *err)
+{
+    const struct word *words = parser->command->words;
+    const char **typed = parser->words;
+    for (size_t i = 0; i < MOST_WORDS && words[i].label; i++) {
+        bool takes_all = *typed && words[i].flags & WORD_REST;
+        const char *text = takes_all ? str_join(parser->arena, typed, " ") : *typed;
+        if (fill_word(parser, &words[i], text, err) < 0)
+            return -1;
+        typed += takes_all ? list_length(typed) : *typed != NULL;
+    }
+    if (!*typed)
+        return 0;
+    error_set(
+        err, ERROR_INVALID_INPUT,
+        "\"%s\" is a word too many for `consult %s`. If this is a question, put it in quotes.",
+        *typed, parser->command->name);
+    return add_usage(parser, err);
+}
+
+json_t *parse_arguments(struct arena *arena, const struct request *request, struct error *err)
+{
+    struct parser parser = {
+        .arena = arena,
+        .command = request->command,
+        .flags = flags_of(arena, command_params(request->command)),
+        .args = js_own(arena, must(json_object())),
+        .words = arena_array(arena, list_length(request->rest) + 1, sizeof *parser.words),
+    };
+    if (take_flags(&parser, request->rest, err) < 0)
+        return NULL;
+    bool is_mistyped = !request->is_named && !parser.flags_ended && parser.word_count == 1 &&
+                       is_bare_word(parser.words[0]);
+    if (is_mistyped && !command_find(arena, parser.words[0], err))
+        return NULL;
+    return fill_words(&parser, err) < 0 ? NULL : parser.args;
+}

@@ -1,0 +1,23 @@
+/* A job's events for people: a board redrawn in place, or else a line for each finished call. */
+#ifndef CLI_PROGRESS_H
+#define CLI_PROGRESS_H
+
+#include "cli/console.h"
+
+struct progress {
+    struct console *console;
+    json_t *calls; /* each call's latest event */
+    size_t drawn_lines;
+    int64_t drawn_at_ms;
+    bool changed;
+};
+
+void progress_init(struct progress *progress, struct console *console);
+
+/* `event` may be NULL: call it now and then, since a burst of events is drawn only once. */
+void progress_update(struct progress *progress, json_t *event);
+
+/* Leaves every call's last state on the screen. */
+void progress_release(struct progress *progress);
+
+#endif

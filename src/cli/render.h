@@ -1,0 +1,26 @@
+/* Results for people: the substance on stdout, and remarks about it on stderr. */
+#ifndef CLI_RENDER_H
+#define CLI_RENDER_H
+
+#include "cli/cli.h"
+
+/* render_run.c */
+renderer render_run;    /* the synthesis, or else each answer, or the plan; then the footer */
+renderer render_stored; /* the same, or one answer */
+
+/* render_footer.c */
+renderer render_footer; /* who answered, what was cut, the cost, and what to do next */
+renderer render_failure;
+
+/* render_history.c */
+renderer render_runs;
+renderer render_ledger;
+renderer render_export;
+renderer render_gc;
+renderer render_message;
+
+/* render_models.c */
+renderer render_models;
+renderer render_refresh;
+
+#endif

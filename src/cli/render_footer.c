@@ -1,0 +1,100 @@
+#include "cli/render.h"
+
+#include "base/str.h"
+#include "cli/format.h"
+#include "cli/result.h"
+
+static void print_who_answered(struct cli *cli, const json_t *run)
+{
+    struct buf names = {0};
+    js_each (entry, js_at(run, "manifest")) {
+        const char *status = js_str(entry, "status");
+        if (result_has_answer(entry)) {
+            buf_separate(&names, ", ");
+            buf_puts(&names, js_str_or(entry, "slug", ""));
+            buf_puts(&names, str_eq(status, "TRUNCATED") ? " (cut short)" : "");
+        }
+    }
+    if (names.length && js_str(run, "synthesis") && js_str(run, "synthesiser"))
+        buf_printf(&names, "; synthesised by %s", js_str(run, "synthesiser"));
+    if (names.length)
+        console_say(&cli->err, DIM "Answered by %s." PLAIN, buf_text(&names));
+    buf_release(&names);
+}
+
+static void print_who_did_not(struct cli *cli, const json_t *run)
+{
+    js_each (entry, js_at(run, "manifest")) {
+        const char *status = js_str_or(entry, "status", "");
+        if (!result_has_answer(entry))
+            console_say(&cli->err, RED "No answer from %s:" PLAIN " %s",
+                        js_str_or(entry, "slug", ""), js_str_or(entry, "error", status));
+    }
+    js_each (member, js_at(run, "left_out"))
+        console_say(&cli->err, YELLOW "Left out %s:" PLAIN " %s", js_str_or(member, "name", ""),
+                    js_str_or(member, "reason", ""));
+    if (json_array_size(js_at(run, "pending")))
+        console_say(&cli->err, DIM "Yet to answer: %s." PLAIN,
+                    format_names(cli->arena, js_at(run, "pending")));
+}
+
+static void print_attachments(struct cli *cli, const json_t *run)
+{
+    struct arena *arena = cli->arena;
+    struct buf sent = {0};
+    js_each (attachment, js_at(run, "attachments")) {
+        buf_separate(&sent, ", ");
+        buf_printf(&sent, "%s (%s)", js_str_or(attachment, "label", ""),
+                   format_bytes(arena, js_int(attachment, "bytes", 0)));
+    }
+    if (sent.length)
+        console_say(&cli->err, DIM "Attached: %s." PLAIN, buf_text(&sent));
+    buf_release(&sent);
+
+    js_each (entry, js_at(run, "manifest"))
+        js_each (part, js_at(entry, "trimmed"))
+            console_say(&cli->err, YELLOW "Trimmed for %s:" PLAIN " %s, to %s of %s.",
+                        js_str_or(entry, "slug", ""), js_str_or(part, "label", ""),
+                        format_bytes(arena, js_int(part, "kept_bytes", 0)),
+                        format_bytes(arena, js_int(part, "of_bytes", 0)));
+}
+
+static void print_next_step(struct cli *cli, const json_t *run, const char *id)
+{
+    const char *state = js_str_or(run, "state", "done");
+    if (js_true(run, "unsaved"))
+        console_say(&cli->err, RED "Not all of this run could be stored." PLAIN
+                                   " Keep this output, and check the disk's free space.");
+    else if (str_eq(state, "running"))
+        console_say(&cli->err, "Still running. Look again with:\n  consult show %s", id);
+    else if (result_is_over_cap(run))
+        console_say(&cli->err, "To go ahead, raise the cap:\n  consult resume %s --max-run-usd N",
+                    id);
+    else if (!str_eq(state, "done"))
+        console_say(&cli->err, "The run %s%s. Finish it with:\n  consult resume %s",
+                    str_eq(state, "failed") ? "" : "was ", state, id);
+}
+
+void render_footer(struct cli *cli, const json_t *result)
+{
+    print_who_answered(cli, result);
+    print_who_did_not(cli, result);
+    print_attachments(cli, result);
+
+    const char *id = js_str(result, "run_id");
+    if (!id)
+        return;
+    if (!js_at(result, "plan"))
+        console_say(&cli->err, DIM "Cost %s%s, %s, run %s" PLAIN, format_cost(cli->arena, result),
+                    json_is_false(js_at(result, "cost_known")) ? " (not known exactly)" : "",
+                    format_duration(cli->arena, js_int(result, "wall_ms", 0)), id);
+    print_next_step(cli, result, id);
+}
+
+void render_failure(struct cli *cli, const json_t *result)
+{
+    console_say(&cli->err, BOLD RED "consult:" PLAIN " %s", js_str_or(result, "error.message", ""));
+    const char *id = js_str(result, "error.run_id");
+    if (id && error_kind_of(js_str(result, "error.code")) == ERROR_UPSTREAM)
+        console_say(&cli->err, "To try this run again:\n  consult resume %s", id);
+}

@@ -1,0 +1,113 @@
+#include "cli/render.h"
+
+#include "base/alloc.h"
+#include "base/str.h"
+#include "cli/format.h"
+#include "cli/markdown.h"
+#include "cli/result.h"
+#include "cli/table.h"
+
+static void print_markdown(struct cli *cli, const char *text)
+{
+    struct console *out = &cli->out;
+    size_t window = console_width(out);
+    if (out->is_terminal)
+        text = markdown_render(cli->arena, text, MIN(window, WIDTH_OF_PROSE), out->has_colour);
+    console_print(out, text);
+    if (!str_ends(text, "\n"))
+        console_print(out, "\n");
+}
+
+static void print_plan(struct cli *cli, const json_t *run)
+{
+    struct arena *arena = cli->arena;
+    bool known = !json_is_false(js_at(run, "cost_known"));
+    const char *total = format_usd(arena, js_num(run, "estimated_usd", 0), known);
+    if (result_is_dry_run(run))
+        console_say(&cli->out, "Dry run: nobody was asked. The estimate is " BOLD "%s" PLAIN ".",
+                    total);
+    else
+        console_say(&cli->out, YELLOW "%s" PLAIN, js_str_or(run, "partial_reason", ""));
+
+    struct table table = {.align = "llllr", .has_header = true};
+    table_row(&table, "Panellist", "Role", "Model", "Privacy", "Estimate");
+    js_each (call, js_at(run, "plan"))
+        table_row(&table, js_str(call, "slug"), js_str(call, "role"), js_str(call, "model_id"),
+                  js_str(call, "privacy_tier"),
+                  format_usd(arena, js_num(call, "estimated_usd", 0), true));
+    console_print(&cli->out, "\n");
+    console_print(&cli->out, table_finish(&table, arena, console_width(&cli->out)));
+    if (js_str(run, "notice"))
+        console_say(&cli->out, "\n%s", js_str(run, "notice"));
+}
+
+static const char *answer_text(const json_t *answer)
+{
+    const char *prose = js_str(answer, "prose");
+    return str_blank(prose) ? js_str_or(answer, "text", "") : prose;
+}
+
+static void print_answer(struct cli *cli, const json_t *run, const json_t *entry)
+{
+    const char *slug = js_str_or(entry, "slug", ""), *model = js_str(entry, "model_id");
+    struct buf title = {0};
+    buf_printf(&title, "%s" BOLD YELLOW "%s" PLAIN, cli->out.has_colour ? "" : "# ", slug);
+    if (model)
+        buf_printf(&title, DIM " (%s)" PLAIN, model);
+    console_say(&cli->out, "%s", buf_finish(&title, cli->arena));
+    console_print(&cli->out, "\n");
+
+    struct error err;
+    json_t *args = js_own(cli->arena, must(json_object()));
+    js_copy(args, run, "run_id");
+    js_copy(args, entry, "slug");
+    /* An answer that could not be stored comes with the result. */
+    const json_t *answer = js_at(entry, "text") ? entry : cli_fetch(cli, "get_run", args, &err);
+    if (answer)
+        print_markdown(cli, answer_text(answer));
+    else
+        console_say(&cli->err, RED "%s" PLAIN, err.message);
+}
+
+static void print_answers(struct cli *cli, const json_t *run)
+{
+    static const char *const warnings[] = {"partial_reason", "notice"};
+    const char *gap = "";
+    for (size_t i = 0; i < COUNT(warnings); i++) {
+        if (js_str(run, warnings[i])) {
+            console_say(&cli->out, YELLOW "%s" PLAIN, js_str(run, warnings[i]));
+            gap = "\n";
+        }
+    }
+    js_each (entry, js_at(run, "manifest")) {
+        if (result_has_answer(entry) && !cli->out.failure) {
+            console_print(&cli->out, gap);
+            print_answer(cli, run, entry);
+            gap = "\n";
+        }
+    }
+}
+
+void render_run(struct cli *cli, const json_t *result)
+{
+    if (js_at(result, "plan"))
+        print_plan(cli, result);
+    else if (js_str(result, "synthesis"))
+        print_markdown(cli, js_str(result, "synthesis"));
+    else
+        print_answers(cli, result);
+    if (cli->out.is_terminal)
+        console_print(&cli->err, "\n");
+    render_footer(cli, result);
+}
+
+void render_stored(struct cli *cli, const json_t *result)
+{
+    if (!js_at(result, "text")) {
+        render_run(cli, result);
+        return;
+    }
+    print_markdown(cli, answer_text(result));
+    if (js_str(result, "error"))
+        console_say(&cli->err, YELLOW "%s" PLAIN, js_str(result, "error"));
+}
