@@ -14,25 +14,34 @@ enum {
     TICK_MS = 50
 };
 
+static const struct caller user = {.is_agent = false, .wait_s = 0};
+
+static json_t *take_result(struct cli *cli, struct job *job)
+{
+    while (!job_finished(job))
+        json_decref(job_next_event(job, TICK_MS));
+    json_t *result = js_own(cli->arena, job_result(job));
+    job_free(job);
+    return result;
+}
+
 static json_t *watch_job(struct cli *cli, const struct op *op, json_t *args)
 {
-    static const struct caller user = {.is_agent = false, .wait_s = 0};
     struct progress progress;
     progress_init(&progress, &cli->err);
     signals_catch();
 
     struct job *job = job_start(cli->engine, op, args, &user);
-    for (bool stopping = false; !job_finished(job);) {
-        if (signals_caught() && !stopping) {
+    while (!job_finished(job)) {
+        if (signals_caught() && !progress.stopping) {
             job_stop(job, signals_caught() == SIGINT ? STOP_CANCEL : STOP_INTERRUPT);
-            stopping = true;
+            progress_note_stop(&progress);
         }
         json_t *event = job_next_event(job, TICK_MS);
         progress_update(&progress, event);
         json_decref(event);
     }
-    json_t *result = js_own(cli->arena, job_result(job));
-    job_free(job);
+    json_t *result = take_result(cli, job);
 
     signals_release();
     progress_release(&progress);
@@ -94,7 +103,7 @@ int cli_perform(struct cli *cli, const struct op *op, json_t *args, renderer *re
 json_t *cli_fetch(struct cli *cli, const char *op_name, json_t *args, struct error *err)
 {
     const struct op *op = op_find(op_name, err);
-    json_t *result = op ? watch_job(cli, op, args) : NULL;
+    json_t *result = op ? take_result(cli, job_start(cli->engine, op, args, &user)) : NULL;
     if (result_is_failure(result))
         return fail_null(err, error_kind_of(js_str(result, "error.code")), "%s",
                          js_str_or(result, "error.message", ""));

@@ -89,7 +89,9 @@ const struct flag *flag_find(const struct flag *flags, const char *typed)
     for (const struct flag *flag = flags; flag->name; flag++) {
         if (strlen(flag->name) == length && str_starts(typed, flag->name))
             return flag;
-        if (flag->short_name && str_starts(typed, flag->short_name))
+        /* -models is a dash short, not -m with the value "odels". */
+        if (flag->short_name && str_starts(typed, flag->short_name) &&
+            !str_eq(typed, flag->name + 1))
             return flag;
     }
     return NULL;

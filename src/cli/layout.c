@@ -62,6 +62,13 @@ void layout_repeat(struct buf *out, const char *text, size_t count)
         buf_puts(out, text);
 }
 
+void layout_end_line(struct buf *out)
+{
+    while (out->length && out->data[out->length - 1] == ' ')
+        buf_truncate(out, out->length - 1);
+    buf_putc(out, '\n');
+}
+
 void layout_pad(struct buf *out, const char *text, size_t width, char align)
 {
     size_t used = layout_width(text);
@@ -89,7 +96,7 @@ const char *layout_cut(struct arena *arena, const char *text, size_t width)
     return buf_finish(&out, arena);
 }
 
-static void end_line(struct wrapper *wrapper)
+static void break_line(struct wrapper *wrapper)
 {
     if (wrapper->styles)
         buf_puts(&wrapper->line, PLAIN);
@@ -106,7 +113,7 @@ static void add_word(struct wrapper *wrapper, const char *text, size_t length)
     for (const char *end = text + length; text < end;) {
         struct glyph glyph = glyph_at(text);
         if (wrapper->used && glyph.width && wrapper->used + glyph.width > wrapper->width)
-            end_line(wrapper);
+            break_line(wrapper);
         if (glyph.kind == GLYPH_MARK)
             wrapper->styles = glyph.code ? wrapper->styles | 1U << glyph.code : 0;
         buf_add(&wrapper->line, text, glyph.length);
@@ -126,14 +133,14 @@ const char **layout_wrap(struct arena *arena, const char *text, size_t width)
             layout_repeat(&wrapper.line, " ", word.length ? spaces : 0);
             wrapper.used += spaces;
         } else if (wrapper.used && word.width) {
-            end_line(&wrapper);
+            break_line(&wrapper);
         }
         add_word(&wrapper, text, word.length);
         text += word.length;
         if (*text == '\n' && *++text)
-            end_line(&wrapper);
+            break_line(&wrapper);
     }
-    end_line(&wrapper);
+    break_line(&wrapper);
     buf_release(&wrapper.line);
 
     const char **lines = arena_alloc(arena, wrapper.lines.length + sizeof *lines);

@@ -19,6 +19,9 @@ size_t layout_widest_word(const char *text);
 
 void layout_repeat(struct buf *out, const char *text, size_t count);
 
+/* Ends the line in `out`, without the spaces that trail it. */
+void layout_end_line(struct buf *out);
+
 /* Adds spaces to fill `width`. `align` is where the text goes: 'l', 'c' or 'r'. */
 void layout_pad(struct buf *out, const char *text, size_t width, char align);
 

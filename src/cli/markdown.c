@@ -51,6 +51,12 @@ static size_t room(const struct page *page)
     return page->width - MIN(indent, page->width);
 }
 
+static void print_empty_line(struct page *page)
+{
+    buf_puts(&page->out, take_indent(page));
+    layout_end_line(&page->out);
+}
+
 static void print_text(struct page *page)
 {
     if (page->line.text.length)
@@ -95,7 +101,7 @@ static struct container *push(struct page *page, const char *first, const char *
 static void pop(struct page *page)
 {
     if (page->opening)
-        buf_printf(&page->out, "%s\n", take_indent(page));
+        print_empty_line(page);
     if (page->container->parent)
         page->container = page->container->parent;
 }
@@ -138,7 +144,7 @@ static int enter_block(MD_BLOCKTYPE type, void *detail, void *data)
     struct page *page = data;
     print_text(page); /* an item of a tight list has text outside any paragraph */
     if (page->wants_gap)
-        buf_printf(&page->out, "%s\n", page->container->indent);
+        print_empty_line(page);
     page->wants_gap = false;
 
     if (type == MD_BLOCK_QUOTE)

@@ -5,6 +5,8 @@
 #include "cli/board.h"
 #include "os/clock.h"
 
+#define STOPPING YELLOW "Stopping." PLAIN " Press Ctrl-C again to quit at once."
+
 enum {
     FRAME_MS = 80,
     MOST_LINE_BYTES = 500
@@ -32,9 +34,12 @@ static void draw(struct progress *progress, size_t height)
     struct arena *arena = arena_new();
     /* Terminals disagree on where the cursor is after the last column, so it stays empty. */
     size_t width = console_width(progress->console) - 1;
-    console_redraw(progress->console, progress->drawn_lines,
-                   board_draw(arena, progress->calls, width, height));
-    progress->drawn_lines = MIN(json_array_size(progress->calls), height);
+    size_t notes = progress->stopping && height;
+    const char *text = board_draw(arena, progress->calls, width, height - notes);
+    if (notes)
+        text = arena_printf(arena, "%s%s\n", text, layout_cut(arena, STOPPING, width));
+    console_redraw(progress->console, progress->drawn_lines, text);
+    progress->drawn_lines = MIN(json_array_size(progress->calls) + notes, height);
     progress->drawn_at_ms = clock_steady_ms();
     progress->changed = false;
     arena_free(arena);
@@ -63,9 +68,16 @@ void progress_update(struct progress *progress, json_t *event)
     }
 }
 
+void progress_note_stop(struct progress *progress)
+{
+    progress->stopping = progress->changed = true;
+}
+
 void progress_release(struct progress *progress)
 {
-    if (json_array_size(progress->calls) && console_can_redraw(progress->console)) {
+    bool has_board = json_array_size(progress->calls) || progress->drawn_lines;
+    progress->stopping = false;
+    if (has_board && console_can_redraw(progress->console)) {
         draw(progress, SIZE_MAX);
         console_print(progress->console, "\n");
     }

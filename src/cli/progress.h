@@ -10,12 +10,16 @@ struct progress {
     size_t drawn_lines;
     int64_t drawn_at_ms;
     bool changed;
+    bool stopping;
 };
 
 void progress_init(struct progress *progress, struct console *console);
 
 /* `event` may be NULL: call it now and then, since a burst of events is drawn only once. */
 void progress_update(struct progress *progress, json_t *event);
+
+/* Says, under the board, that the job has been asked to stop. */
+void progress_note_stop(struct progress *progress);
 
 /* Leaves every call's last state on the screen. */
 void progress_release(struct progress *progress);

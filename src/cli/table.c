@@ -90,9 +90,7 @@ static bool print_line(struct grid *grid)
         buf_puts(&grid->out, GUTTER);
         more |= *column->lines != NULL;
     }
-    while (grid->out.length && grid->out.data[grid->out.length - 1] == ' ')
-        buf_truncate(&grid->out, grid->out.length - 1);
-    buf_putc(&grid->out, '\n');
+    layout_end_line(&grid->out);
     return more;
 }
 
