@@ -71,9 +71,9 @@ static bool is_answer(const struct process_result *result)
 const struct process_result *git_run(const struct git *git, const char *const *args, size_t limit,
                                      struct error *err)
 {
-    struct command command = {arguments(git, args), environment(git->arena), git->visible};
+    struct process_spec spec = {arguments(git, args), environment(git->arena), git->visible};
     const struct process_result *result =
-        process_run(git->arena, &command, limit, TIMEOUT_S * 1000, err);
+        process_run(git->arena, &spec, limit, TIMEOUT_S * 1000, err);
     if (!result)
         return NULL;
     if (result->end == PROCESS_TOO_MUCH_OUTPUT)

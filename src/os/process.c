@@ -51,8 +51,7 @@ static void close_open(int *fd)
     *fd = -1;
 }
 
-/* Both ends close on exec, and stay clear of 0 to 2 even where those are closed. */
-static int open_pipe(int ends[2])
+int process_pipe(int ends[2])
 {
     int first[2];
     if (pipe(first) < 0)
@@ -107,7 +106,7 @@ static void init_attributes(posix_spawnattr_t *attributes)
 }
 
 /* Returns 0 or an errno value. */
-static int spawn(pid_t *pid, const char *program, const struct command *command, int output,
+static int spawn(pid_t *pid, const char *program, const struct process_spec *spec, int output,
                  int errors)
 {
     posix_spawnattr_t attributes;
@@ -118,27 +117,27 @@ static int spawn(pid_t *pid, const char *program, const struct command *command,
     posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
     posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
     posix_spawn_file_actions_adddup2(&actions, errors, STDERR_FILENO);
-    if (command->cwd)
-        posix_spawn_file_actions_addchdir_np(&actions, command->cwd);
+    if (spec->cwd)
+        posix_spawn_file_actions_addchdir_np(&actions, spec->cwd);
     close_the_rest(&actions);
 
     static const char *const no_variables[] = {NULL};
-    int fault = posix_spawn(pid, program, &actions, &attributes, (char *const *)command->argv,
-                            (char *const *)(command->env ? command->env : no_variables));
+    int fault = posix_spawn(pid, program, &actions, &attributes, (char *const *)spec->argv,
+                            (char *const *)(spec->env ? spec->env : no_variables));
     posix_spawn_file_actions_destroy(&actions);
     posix_spawnattr_destroy(&attributes);
     return fault;
 }
 
 static int start_program(struct process *process, const char *program,
-                         const struct command *command, struct error *err)
+                         const struct process_spec *spec, struct error *err)
 {
     int output[2] = {-1, -1}, errors[2] = {-1, -1};
-    int fault = open_pipe(output);
+    int fault = process_pipe(output);
     if (!fault)
-        fault = open_pipe(errors);
+        fault = process_pipe(errors);
     if (!fault)
-        fault = spawn(&process->pid, program, command, output[1], errors[1]);
+        fault = spawn(&process->pid, program, spec, output[1], errors[1]);
     close_open(&output[1]);
     close_open(&errors[1]);
     if (fault) {
@@ -146,22 +145,22 @@ static int start_program(struct process *process, const char *program,
         close_open(&errors[0]);
         return fail_with(err, ERROR_INTERNAL,
                          "Cannot start %s in %s: %s. Check that it runs there.", program,
-                         command->cwd ? command->cwd : "the working directory", strerror(fault));
+                         spec->cwd ? spec->cwd : "the working directory", strerror(fault));
     }
     process->output = output[0];
     process->errors = errors[0];
     return 0;
 }
 
-int process_start(struct process *process, const struct command *command, struct error *err)
+int process_start(struct process *process, const struct process_spec *spec, struct error *err)
 {
     struct arena *arena = arena_new();
-    const char *program = process_find(arena, command->argv[0]);
-    int status = program ? start_program(process, program, command, err)
+    const char *program = process_find(arena, spec->argv[0]);
+    int status = program ? start_program(process, program, spec, err)
                          : fail_with(err, ERROR_INVALID_INPUT,
                                      "The program %s was not found. Install it, or add its folder "
                                      "to PATH.",
-                                     command->argv[0]);
+                                     spec->argv[0]);
     arena_free(arena);
     return status;
 }
@@ -219,11 +218,11 @@ static enum process_end collect(struct process *process, struct buf *output, str
     return PROCESS_TIMED_OUT;
 }
 
-const struct process_result *process_run(struct arena *arena, const struct command *command,
+const struct process_result *process_run(struct arena *arena, const struct process_spec *spec,
                                          size_t output_limit, int64_t timeout_ms, struct error *err)
 {
     struct process process;
-    if (process_start(&process, command, err) < 0)
+    if (process_start(&process, spec, err) < 0)
         return NULL;
     struct buf output = {0}, errors = {0};
     struct process_result *result = arena_alloc(arena, sizeof *result);

@@ -1,7 +1,7 @@
 /*
- * Child processes. A child gets only what its `struct command` says: no shell reads its arguments,
- * and it inherits no variable, descriptor, signal handling or signal mask. It leads a process
- * group of its own, which ends with it.
+ * Child processes. A child gets only what its `struct process_spec` says: no shell reads its
+ * arguments, and it inherits no variable, descriptor, signal handling or signal mask. It leads a
+ * process group of its own, which ends with it.
  */
 #ifndef OS_PROCESS_H
 #define OS_PROCESS_H
@@ -13,7 +13,7 @@
 #include "base/arena.h"
 #include "base/error.h"
 
-struct command {
+struct process_spec {
     const char *const *argv; /* NULL-ended; argv[0] goes through process_find() */
     const char *const *env;  /* NULL-ended "NAME=value" entries; NULL for none */
     const char *cwd;         /* NULL for ours */
@@ -32,8 +32,14 @@ struct process {
  */
 const char *process_find(struct arena *arena, const char *name);
 
+/*
+ * A pipe whose ends close on exec, and stay clear of 0 to 2 even where those are closed. Returns 0
+ * or an errno value.
+ */
+int process_pipe(int ends[2]);
+
 /* On success, the caller must call process_finish(). */
-int process_start(struct process *process, const struct command *command, struct error *err);
+int process_start(struct process *process, const struct process_spec *spec, struct error *err);
 
 /* Never waits. */
 bool process_has_exited(const struct process *process);
@@ -60,7 +66,7 @@ struct process_result {
 };
 
 /* Runs a command to its end, or kills it at either limit. Fails only if it cannot start. */
-const struct process_result *process_run(struct arena *arena, const struct command *command,
+const struct process_result *process_run(struct arena *arena, const struct process_spec *spec,
                                          size_t output_limit, int64_t timeout_ms,
                                          struct error *err);
 

@@ -15,8 +15,8 @@ static inline void shell(struct arena *arena, const char *script)
     struct error err;
     const char *env[] = {arena_printf(arena, "PATH=%s", env_get("PATH")),
                          arena_printf(arena, "HOME=%s", env_get("HOME")), NULL};
-    struct command command = {(const char *[]){"sh", "-ec", script, NULL}, env, NULL};
-    const struct process_result *result = process_run(arena, &command, MIB, 30000, &err);
+    struct process_spec spec = {(const char *[]){"sh", "-ec", script, NULL}, env, NULL};
+    const struct process_result *result = process_run(arena, &spec, MIB, 30000, &err);
     if (!result || result->code != 0)
         fail_msg("%s: %s", script, result ? result->errors : err.message);
 }

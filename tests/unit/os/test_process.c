@@ -15,9 +15,9 @@ static const struct process_result *shell(struct arena *arena, const char *scrip
                                           int64_t timeout_ms)
 {
     struct error err;
-    struct command command = {(const char *[]){"/bin/sh", "-c", script, NULL},
-                              (const char *[]){"PATH=/usr/bin:/bin", "GIVEN=yes", NULL}, "/"};
-    const struct process_result *result = process_run(arena, &command, limit, timeout_ms, &err);
+    struct process_spec spec = {(const char *[]){"/bin/sh", "-c", script, NULL},
+                                (const char *[]){"PATH=/usr/bin:/bin", "GIVEN=yes", NULL}, "/"};
+    const struct process_result *result = process_run(arena, &spec, limit, timeout_ms, &err);
     assert_non_null(result);
     return result;
 }
@@ -36,8 +36,8 @@ static void captures_both_streams_and_the_code(void **state)
 static void arguments_meet_no_shell(void **state)
 {
     struct error err;
-    struct command command = {.argv = (const char *[]){"echo", "$(id); `id` *", NULL}};
-    assert_string_equal(process_run(*state, &command, KIB, PATIENCE_MS, &err)->output,
+    struct process_spec spec = {.argv = (const char *[]){"echo", "$(id); `id` *", NULL}};
+    assert_string_equal(process_run(*state, &spec, KIB, PATIENCE_MS, &err)->output,
                         "$(id); `id` *\n");
 }
 
@@ -90,8 +90,9 @@ static void its_whole_group_ends_with_it(void **state)
     (void)state;
     struct error err;
     struct process process;
-    struct command command = {.argv = (const char *[]){"sh", "-c", "sleep 600 & echo; wait", NULL}};
-    assert_int_equal(process_start(&process, &command, &err), 0);
+    struct process_spec spec = {.argv =
+                                    (const char *[]){"sh", "-c", "sleep 600 & echo; wait", NULL}};
+    assert_int_equal(process_start(&process, &spec, &err), 0);
     assert_int_equal(getpgid(process.pid), process.pid);
     char byte;
     assert_int_equal(read(process.output, &byte, 1), 1);
@@ -118,10 +119,10 @@ static void other_children_are_left_for_their_owner(void **state)
 static void failures_to_start_name_the_cause(void **state)
 {
     struct error err;
-    struct command missing = {.argv = (const char *[]){"no-such-program", NULL}};
+    struct process_spec missing = {.argv = (const char *[]){"no-such-program", NULL}};
     assert_null(process_run(*state, &missing, KIB, PATIENCE_MS, &err));
     assert_contains(err.message, "no-such-program was not found");
-    struct command lost = {.argv = (const char *[]){"sh", NULL}, .cwd = "/no/such/folder"};
+    struct process_spec lost = {.argv = (const char *[]){"sh", NULL}, .cwd = "/no/such/folder"};
     assert_null(process_run(*state, &lost, KIB, PATIENCE_MS, &err));
     assert_contains(err.message, "/no/such/folder");
 }

@@ -1,0 +1,12 @@
+/* The operations, as MCP tools. */
+#ifndef MCP_TOOLS_H
+#define MCP_TOOLS_H
+
+#include "mcp/request.h"
+
+void mcp_tools_list(struct mcp_request *request);
+
+/* Returns when the work has ended, which for a long run is after the answer. */
+void mcp_tools_call(struct mcp_request *request);
+
+#endif
