@@ -57,7 +57,7 @@ struct attempt {
     struct arena *arena; /* lives as long as the attempt: strings below are taken from it */
     const struct panellist *who;
     const struct provider *provider;
-    const char *system; /* or NULL */
+    const char *system_prompt; /* or NULL */
     const struct message *messages;
     size_t message_count;
     const char *effort; /* low, medium, high or NULL */

@@ -1,6 +1,5 @@
 #include "net/fetch.h"
 
-#include "base/str.h"
 #include "net/http.h"
 #include "net/url.h"
 
@@ -13,47 +12,32 @@ enum {
 
 struct download {
     struct arena *arena;
-    struct buf body;
-    struct http_reply reply; /* without its headers */
-    bool done;
+    struct loop *loop;
+    struct http *http;
+    const struct http_reply *reply; /* NULL until the transfer ends */
 };
-
-static bool collect(void *data, const struct http_reply *reply, const char *bytes, size_t length)
-{
-    struct download *download = data;
-    (void)reply;
-    buf_add(&download->body, bytes, length);
-    return true;
-}
 
 static void finish(void *data, const struct http_reply *reply)
 {
     struct download *download = data;
-    download->reply = (struct http_reply){
-        .status = reply->status,
-        .location = arena_strdup(download->arena, reply->location),
-        .error = arena_strdup(download->arena, reply->error),
-    };
-    download->done = true;
+    download->reply = reply;
 }
 
 static int transfer(const struct http_request *request, struct download *download,
                     struct error *err)
 {
-    struct http_handler handler = {.on_data = collect, .on_end = finish, .data = download};
-    struct loop *loop = loop_new();
-    buf_release(&download->body);
-    download->done = false;
-    struct http *http = http_start(loop, request, &handler, err);
-    while (http && !download->done)
-        loop_wait(loop, WAIT_MS);
-    http_free(http);
-    loop_free(loop);
-    if (!download->done) {
+    struct http_handler handler = {.on_end = finish, .data = download};
+    http_free(download->http);
+    download->reply = NULL;
+    download->http = http_start(download->loop, request, &handler, err);
+    if (!download->http) {
         err->kind = ERROR_UPSTREAM;
         return -1;
     }
-    return download->reply.error ? fail_with(err, ERROR_UPSTREAM, "%s", download->reply.error) : 0;
+    while (!download->reply)
+        loop_wait(download->loop, WAIT_MS);
+    const char *error = download->reply->error;
+    return error ? fail_with(err, ERROR_UPSTREAM, "%s", error) : 0;
 }
 
 /* Only a request that carries nothing of the user's is sent on, and never out of TLS. */
@@ -78,7 +62,7 @@ static int download_all(const struct fetch *fetch, struct download *download, st
         .limit = FETCH_LIMIT,
     };
     for (int redirects = 0; transfer(&request, download, err) == 0; redirects++) {
-        const char *next = download->reply.location;
+        const char *next = arena_strdup(arena, download->reply->location);
         if (!next)
             return 0;
         if (redirects == MOST_REDIRECTS || !may_follow(fetch, request.url, next))
@@ -91,16 +75,20 @@ static int download_all(const struct fetch *fetch, struct download *download, st
     return -1;
 }
 
-static json_t *read_reply(const char *url, const struct download *download, struct error *err)
+static const char *remedy_for(int status)
 {
-    int status = download->reply.status;
-    if (!http_succeeded(&download->reply))
-        return fail_null(err, ERROR_UPSTREAM, "%s answered with HTTP %d. %s", url, status,
-                         status == 401 || status == 403   ? "Check the key."
-                         : status == 429 || status >= 500 ? "Try again later."
-                                                          : "Check the URL.");
+    if (status == 401 || status == 403)
+        return "Check the key.";
+    return status == 429 || status >= 500 ? "Try again later." : "Check the URL.";
+}
+
+static json_t *read_reply(const char *url, const struct http_reply *reply, struct error *err)
+{
+    if (!http_succeeded(reply))
+        return fail_null(err, ERROR_UPSTREAM, "%s answered with HTTP %d. %s", url, reply->status,
+                         remedy_for(reply->status));
     struct error ignored; /* it would quote the reply, which may quote the key */
-    json_t *value = js_parse(buf_text(&download->body), download->body.length, &ignored);
+    json_t *value = js_parse(buf_text(&reply->body), reply->body.length, &ignored);
     if (!value)
         error_set(err, ERROR_UPSTREAM, "The reply from %s is not JSON. Check the URL.", url);
     return value;
@@ -108,11 +96,12 @@ static json_t *read_reply(const char *url, const struct download *download, stru
 
 json_t *fetch_json(struct arena *arena, const struct fetch *fetch, struct error *err)
 {
-    struct download download = {.arena = arena_new()};
+    struct download download = {.arena = arena_new(), .loop = loop_new()};
     json_t *value = NULL;
     if (download_all(fetch, &download, err) == 0)
-        value = read_reply(url_display(download.arena, fetch->url), &download, err);
-    buf_release(&download.body);
+        value = read_reply(url_display(download.arena, fetch->url), download.reply, err);
+    http_free(download.http);
+    loop_free(download.loop);
     arena_free(download.arena);
     return js_own(arena, value);
 }

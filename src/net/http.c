@@ -12,8 +12,7 @@
 
 #define CONNECT_TIMEOUT_MS 15000L
 
-/* How much is read and dropped once the handler has had enough, to keep the connection for reuse.
- */
+/* How much is read and dropped after the handler has had enough, to save the connection. */
 #define DRAIN_LIMIT (64 * KIB)
 
 bool http_succeeded(const struct http_reply *reply)
@@ -25,6 +24,10 @@ static void deliver(struct http *http, const char *bytes, size_t length)
 {
     if (!http->wanted)
         return;
+    if (!http->handler.on_data) {
+        buf_add(&http->reply.body, bytes, length);
+        return;
+    }
     loop_stir(http->loop);
     http->wanted = http->handler.on_data(http->handler.data, &http->reply, bytes, length);
     if (!http->wanted)
@@ -128,11 +131,12 @@ static int set_headers(struct http *http, struct error *err)
     json_t *value;
     json_object_foreach ((json_t *)http->request.headers, name, value) {
         const char *text = js_str_or(value, "", "");
-        if (!*name || strpbrk(name, ": \t\r\n"))
+        size_t sound = strcspn(name, ": \t\r\n"); /* what follows may be a pasted key */
+        if (!sound || name[sound])
             return fail_with(err, ERROR_INVALID_INPUT,
-                             "\"%s\" cannot be the name of an HTTP header. Correct it in the "
-                             "provider's settings.",
-                             str_excerpt(http->arena, name, MIN(strcspn(name, ":") + 4, 40)));
+                             "The name of the header \"%.*s\" is empty or holds a colon or white "
+                             "space. Correct it in the provider's settings.",
+                             (int)sound, name);
         if (strpbrk(text, "\r\n"))
             return fail_with(err, ERROR_INVALID_INPUT,
                              "The value for the %s header holds a line break, so nothing was sent. "
@@ -241,5 +245,6 @@ void http_free(struct http *http)
     curl_multi_remove_handle(loop_multi(http->loop), http->easy);
     curl_easy_cleanup(http->easy);
     curl_slist_free_all(http->header_lines);
+    buf_release(&http->reply.body);
     arena_free(http->arena);
 }

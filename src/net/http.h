@@ -36,17 +36,21 @@ struct http_reply {
     json_t *headers; /* by lower-case name */
 
     /* Set at the end. */
+    struct buf body;      /* if the handler has no on_data() */
     const char *location; /* the whole URL that a redirect points to, or NULL */
     enum http_fault fault;
     const char *error; /* cause and remedy, if there is a fault */
 };
 
-/* These run inside loop_wait(), and must not start or free a transfer. */
+/* These run inside loop_wait(), and only on_end() may start or free a transfer. */
 struct http_handler {
     /* The body has begun to leave, so the server may act on it. May be NULL. */
     void (*on_sent)(void *data);
 
-    /* Called with no bytes when the headers have come. After false, no handler runs again. */
+    /*
+     * Called first with no bytes, when the headers have come. After it returns false, no handler
+     * runs again. If this is NULL, the body is collected for on_end().
+     */
     bool (*on_data)(void *data, const struct http_reply *reply, const char *bytes, size_t length);
 
     void (*on_end)(void *data, const struct http_reply *reply);

@@ -1,0 +1,112 @@
+/* Gemini's generateContent. */
+#include <string.h>
+
+#include "backends/api/usage.h"
+#include "backends/api/wire.h"
+#include "base/str.h"
+#include "net/url.h"
+
+static const struct stop_name stops[] = {
+    {"STOP", STOP_END},
+    {"MAX_TOKENS", STOP_LENGTH},
+    {"CONTINUATION", STOP_PAUSE},
+    {"SAFETY", STOP_FILTER},
+    {"RECITATION", STOP_FILTER},
+    {"BLOCKLIST", STOP_FILTER},
+    {"PROHIBITED_CONTENT", STOP_FILTER},
+    {"SPII", STOP_FILTER},
+    {"FINISH_REASON_UNSPECIFIED", STOP_NONE},
+    {NULL, STOP_FAULT},
+};
+
+static const struct stop_name blocks[] = {{NULL, STOP_FILTER}};
+
+static const char *path_of(const struct request *request)
+{
+    struct arena *arena = request->attempt->arena;
+    const char *model = request->attempt->who->model;
+    if (str_starts(model, "models/")) /* as Gemini's own list writes ids */
+        model += strlen("models/");
+    const char *method = request->stream ? "streamGenerateContent?alt=sse" : "generateContent";
+    return request_versioned(
+        request, "/v1beta", arena_printf(arena, "/models/%s:%s", url_escape(arena, model), method));
+}
+
+static json_t *content_of(const char *role, const char *text)
+{
+    return json_pack("{ss* s[{so}]}", "role", role, "parts", "text", js_text(text));
+}
+
+static const char *thinking_level(const struct request *request)
+{
+    char *level = arena_strdup(request->attempt->arena, request->effort);
+    for (char *at = level; *at; at++)
+        if (*at >= 'a' && *at <= 'z')
+            *at -= 'a' - 'A';
+    return level;
+}
+
+static void write_request(struct request *request)
+{
+    const struct attempt *attempt = request->attempt;
+    request->path = path_of(request);
+    request->key_header = "x-goog-api-key";
+
+    json_t *body = request->body;
+    if (request->system_prompt)
+        js_set(body, "systemInstruction", content_of(NULL, request->system_prompt));
+    json_t *contents = js_set(body, "contents", json_array());
+    for (size_t i = 0; i < attempt->message_count; i++) {
+        const struct message *message = &request->messages[i];
+        js_push(contents, content_of(message->from_model ? "model" : "user", message->text));
+    }
+    json_t *config = js_set(body, "generationConfig", json_object());
+    js_set_int(config, "maxOutputTokens", attempt->max_output);
+    if (request->effort)
+        js_set(config, "thinkingConfig",
+               json_pack("{ss}", "thinkingLevel", thinking_level(request)));
+    js_set_optional(body, "continuationToken", attempt->continuation);
+}
+
+static void read_usage(struct reply *reply, const json_t *usage)
+{
+    if (!json_is_object(usage))
+        return;
+    double thoughts = js_num(usage, "thoughtsTokenCount", 0);
+    struct counts counts = {
+        .input = js_num(usage, "promptTokenCount", 0) + js_num(usage, "toolUsePromptTokenCount", 0),
+        .cached = js_num(usage, "cachedContentTokenCount", 0),
+        .output = js_num(usage, "candidatesTokenCount", 0) + thoughts,
+        .reasoning = thoughts,
+    };
+    usage_record(reply->attempt, counts, reply->complete);
+}
+
+static void read_continuation(struct reply *reply, const char *token)
+{
+    if (str_blank(token))
+        reply->stop = STOP_LENGTH;
+    else
+        reply->attempt->continuation = arena_strdup(reply->attempt->arena, token);
+}
+
+static bool read_message(struct reply *reply, const json_t *message)
+{
+    const json_t *candidate = js_at(message, "candidates.0");
+    const json_t *usage = js_at(message, "usageMetadata");
+    js_each (part, js_at(candidate, "content.parts")) {
+        if (js_true(part, "thought"))
+            reply_thought(reply, js_str(part, "text"));
+        else
+            reply_text(reply, js_str(part, "text"));
+    }
+    reply_stop(reply, js_str(candidate, "finishReason"), stops);
+    reply_stop(reply, js_str(message, "promptFeedback.blockReason"), blocks);
+    if (reply->stop == STOP_PAUSE)
+        read_continuation(reply, js_str(candidate, "continuationToken"));
+    reply->complete = reply->stop != STOP_NONE;
+    read_usage(reply, usage);
+    return candidate || usage || reply->complete;
+}
+
+const struct wire gemini_wire = {.name = "gemini", .write = write_request, .read = read_message};

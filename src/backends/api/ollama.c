@@ -1,0 +1,92 @@
+/*
+ * Ollama cuts a prompt to the window that it has loaded, without a word, and tells that window only
+ * for a model that is in memory. Any failure here just leaves the window unknown: the call that
+ * follows will meet the same fault, and explain it.
+ */
+#include <string.h>
+#include <strings.h>
+
+#include "backends/api/driver.h"
+#include "net/url.h"
+
+enum {
+    LIST_TIMEOUT_MS = 10000
+};
+
+typedef void step(void *driver, const struct http_reply *reply);
+
+static void ask(struct driver *driver, const char *path, const json_t *body, step *next)
+{
+    struct attempt *attempt = driver->attempt;
+    struct arena *arena = attempt->arena;
+    const char *base = attempt->provider->base_url;
+    json_t *headers = js_own(arena, json_object());
+    request_authorise(attempt, NULL, headers);
+    struct http_request request = {
+        .url = url_append(arena, arena_strndup(arena, base, strlen(base) - strlen("/v1")), path),
+        .headers = headers,
+        .body = body ? js_dump(arena, body) : NULL,
+        .timeout_ms = body ? 0 : LIST_TIMEOUT_MS, /* loading can take minutes */
+        .limit = REPLY_LIMIT,
+    };
+    struct http_handler handler = {.on_end = next, .data = driver};
+    struct error ignored;
+    http_free(driver->http);
+    driver->http = http_start(driver->loop, &request, &handler, &ignored);
+    attempt->done = !driver->http;
+}
+
+static bool succeeded(const struct http_reply *reply)
+{
+    return !reply->fault && http_succeeded(reply);
+}
+
+/* Sets the window, and returns whether the model is in the list. */
+static bool read_list(struct attempt *attempt, const struct http_reply *reply)
+{
+    const char *model = attempt->who->model;
+    const char *tagged = arena_printf(attempt->arena, "%s:latest", model);
+    const json_t *list = js_read(attempt->arena, buf_text(&reply->body));
+    js_each (loaded, js_at(list, "models")) {
+        const char *name = js_str_or(loaded, "name", js_str_or(loaded, "model", ""));
+        if (!strcasecmp(name, model) || !strcasecmp(name, tagged)) {
+            attempt->window = MAX(js_int(loaded, "context_length", 0), 0);
+            return true;
+        }
+    }
+    return false;
+}
+
+static void after_second_look(void *data, const struct http_reply *reply)
+{
+    struct driver *driver = data;
+    read_list(driver->attempt, reply);
+    driver->attempt->done = true;
+}
+
+static void after_loading(void *data, const struct http_reply *reply)
+{
+    struct driver *driver = data;
+    if (succeeded(reply))
+        ask(driver, "/api/ps", NULL, after_second_look);
+    else
+        driver->attempt->done = true;
+}
+
+static void after_first_look(void *data, const struct http_reply *reply)
+{
+    struct driver *driver = data;
+    struct attempt *attempt = driver->attempt;
+    if (!succeeded(reply) || read_list(attempt, reply)) {
+        attempt->done = true;
+        return;
+    }
+    json_t *body = js_own(attempt->arena, json_object());
+    js_set_str(body, "model", attempt->who->model);
+    ask(driver, "/api/generate", body, after_loading);
+}
+
+void ollama_measure(struct driver *driver)
+{
+    ask(driver, "/api/ps", NULL, after_first_look);
+}

@@ -1,0 +1,106 @@
+#include "backends/api/request.h"
+
+#include <string.h>
+#include <strings.h>
+
+#include "backends/api/wire.h"
+#include "base/str.h"
+#include "net/http.h"
+#include "net/url.h"
+
+static const struct wire *wire_named(const char *name)
+{
+    static const struct wire *const wires[] = {&anthropic_wire, &chat_wire, &gemini_wire,
+                                               &responses_wire};
+    for (size_t i = 0; i < COUNT(wires); i++)
+        if (str_eq(wires[i]->name, name))
+            return wires[i];
+    return NULL;
+}
+
+bool request_use(struct request *request, enum option option)
+{
+    if (request->attempt->avoid & option)
+        return false;
+    request->options |= option;
+    return true;
+}
+
+const char *request_versioned(const struct request *request, const char *version, const char *path)
+{
+    const struct attempt *attempt = request->attempt;
+    bool given = str_ends(url_display(attempt->arena, attempt->provider->base_url), version);
+    return arena_printf(attempt->arena, "%s%s", given ? "" : version, path);
+}
+
+void request_add_messages(const struct request *request, json_t *list)
+{
+    for (size_t i = 0; i < request->attempt->message_count; i++) {
+        json_t *message = js_push(list, json_object());
+        js_set_str(message, "role", request->messages[i].from_model ? "assistant" : "user");
+        js_set_str(message, "content", request->messages[i].text);
+    }
+}
+
+void request_authorise(const struct attempt *attempt, const char *key_header, json_t *headers)
+{
+    const struct provider *provider = attempt->provider;
+    key_header = js_str_or(provider->row, "key_header", key_header);
+    if (provider->key && key_header && strcasecmp(key_header, "authorization"))
+        http_set_header(headers, key_header, provider->key);
+    else if (provider->key)
+        http_set_header(headers, "authorization",
+                        arena_printf(attempt->arena, "Bearer %s", provider->key));
+
+    const char *name;
+    json_t *value;
+    json_object_foreach (js_at(provider->row, "headers"), name, value)
+        if (!json_is_null(value))
+            http_set_header(headers, name,
+                            json_is_string(value) ? json_string_value(value)
+                                                  : js_dump(attempt->arena, value));
+}
+
+static void place_system(struct request *request)
+{
+    const struct attempt *attempt = request->attempt;
+    if (str_blank(attempt->system_prompt) || !attempt->message_count)
+        return;
+    if (request_use(request, OPTION_SYSTEM)) {
+        request->system_prompt = attempt->system_prompt;
+        return;
+    }
+    struct message *copy = arena_array(attempt->arena, attempt->message_count, sizeof *copy);
+    memcpy(copy, attempt->messages, attempt->message_count * sizeof *copy);
+    copy->text = arena_printf(attempt->arena, "%s\n\n%s", attempt->system_prompt, copy->text);
+    if (copy->shared)
+        copy->shared += strlen(attempt->system_prompt) + strlen("\n\n");
+    request->messages = copy;
+}
+
+int request_build(struct request *request, const struct attempt *attempt, struct error *err)
+{
+    const struct provider *provider = attempt->provider;
+    *request = (struct request){
+        .attempt = attempt,
+        .messages = attempt->messages,
+        .headers = js_own(attempt->arena, json_object()),
+        .body = js_own(attempt->arena, json_object()),
+        .wire = wire_named(provider->wire),
+    };
+    if (!request->wire || !provider->base_url)
+        return fail_with(err, ERROR_INVALID_INPUT,
+                         "The settings of the provider %s are incomplete. Give it a base_url, and "
+                         "a wire of anthropic, chat, gemini or responses.",
+                         provider->name);
+    place_system(request);
+    request->stream = request_use(request, OPTION_STREAM);
+    if (attempt->effort && request_use(request, OPTION_EFFORT))
+        request->effort =
+            js_str_or(js_at(provider->row, "effort_names"), attempt->effort, attempt->effort);
+
+    request->wire->write(request);
+    request_authorise(attempt, request->key_header, request->headers);
+    request->url = url_append(attempt->arena, provider->base_url, request->path);
+    return 0;
+}

@@ -1,0 +1,85 @@
+/* OpenAI's Responses API. */
+#include "backends/api/usage.h"
+#include "backends/api/wire.h"
+#include "base/str.h"
+
+enum {
+    LEAST_OUTPUT = 16 /* a lower limit is refused */
+};
+
+/* By a response's status or, if it is incomplete, the reason. */
+static const struct stop_name stops[] = {
+    {"completed", STOP_END},
+    {"max_output_tokens", STOP_LENGTH},
+    {"content_filter", STOP_FILTER},
+    {NULL, STOP_FAULT},
+};
+
+static void write_request(struct request *request)
+{
+    json_t *body = request->body;
+    request->path = "/responses";
+    js_set_str(body, "model", request->attempt->who->model);
+    js_set_optional(body, "instructions", request->system_prompt);
+    request_add_messages(request, js_set(body, "input", json_array()));
+    js_set_int(body, "max_output_tokens", MAX(request->attempt->max_output, LEAST_OUTPUT));
+    if (request->effort)
+        js_set(body, "reasoning", json_pack("{ss}", "effort", request->effort));
+    if (request_use(request, OPTION_STORE))
+        js_set_bool(body, "store", false);
+    if (request->stream)
+        js_set_bool(body, "stream", true);
+}
+
+static void read_output(struct reply *reply, const json_t *output)
+{
+    js_each (item, output) {
+        if (!str_eq(js_str(item, "type"), "message"))
+            continue;
+        js_each (part, js_at(item, "content")) {
+            reply_text(reply, js_str(part, "text"));
+            reply_refusal(reply, js_str(part, "refusal"));
+        }
+    }
+}
+
+static void read_response(struct reply *reply, const json_t *response, const char *status)
+{
+    /* At the end of a stream this repeats the deltas, if there were any. */
+    if (!reply->text_bytes && !reply->refusal.length)
+        read_output(reply, js_at(response, "output"));
+    reply_stop(reply, js_str_or(response, "incomplete_details.reason", status), stops);
+    usage_record_openai(reply->attempt, js_at(response, "usage"), true);
+    reply->complete = true;
+}
+
+static void read_event(struct reply *reply, const char *event, const json_t *message)
+{
+    static const char *const terminal[] = {"completed", "incomplete", "failed", NULL};
+    const json_t *response = js_at(message, "response");
+    const char *delta = js_str(message, "delta");
+    if (str_eq(event, "output_text.delta"))
+        reply_text(reply, delta);
+    else if (str_eq(event, "refusal.delta"))
+        reply_refusal(reply, delta);
+    else if (str_starts(event, "reasoning"))
+        reply_thought(reply, delta);
+    else if (str_index(terminal, event) >= 0)
+        read_response(reply, response, event);
+}
+
+static bool read_message(struct reply *reply, const json_t *message)
+{
+    static const char prefix[] = "response.";
+    const char *type = js_str(message, "type");
+    if (str_starts(type, prefix))
+        read_event(reply, type + sizeof prefix - 1, message);
+    else if (json_is_array(js_at(message, "output")))
+        read_response(reply, message, js_str(message, "status"));
+    else
+        return str_eq(type, "keepalive");
+    return true;
+}
+
+const struct wire responses_wire = {
+    .name = "responses", .write = write_request, .read = read_message};
