@@ -163,6 +163,8 @@ static bool overflowed(const struct failure *failure)
                        "maximum prompt length|input token count|model token limit|"
                        "range of input length|prompt exceeds"))
         return false;
+    if (says(failure, LIMIT_FIELD "`? must be less"))
+        return false; /* Groq's, which mentions the window only in passing */
     int64_t window = complaint_number(&failure->complaint, windows);
     int64_t prompt = complaint_number(&failure->complaint, prompts);
     int64_t room = prompt ? window - prompt : 0;
@@ -336,8 +338,9 @@ void failure_end(struct reply *reply, const json_t *message)
     if (refused_outright(reply))
         attempt->billing = BILLING_NONE;
 
-    for (size_t i = 0; i < COUNT(rules) && !rules[i](&failure); i++)
-        continue;
+    for (size_t i = 0; i < COUNT(rules); i++)
+        if (rules[i](&failure))
+            break;
     if (attempt->advice == ADVICE_RETRY && !http_succeeded(http) &&
         str_eq(js_str(http->headers, "x-should-retry"), "false"))
         attempt->advice = ADVICE_NONE;

@@ -51,16 +51,22 @@ void reply_stop(struct reply *reply, const char *name, const struct stop_name *n
     snprintf(reply->stop_name, sizeof reply->stop_name, "%s", name);
 }
 
+static void read_error(struct reply *reply, const json_t *error)
+{
+    reply->messages++;
+    failure_end(reply, error);
+}
+
 static void read_message(struct reply *reply, const json_t *message)
 {
     struct attempt *attempt = reply->attempt;
     if (attempt->done)
         return;
-    reply->messages++;
     if (!http_succeeded(reply->http)) {
-        failure_end(reply, message);
+        read_error(reply, message);
         return;
     }
+    reply->messages++;
     reply->recognised |= reply->request->wire->read(reply, message);
     if (reply->written > REPLY_LIMIT)
         ending_too_large(reply);
@@ -81,7 +87,7 @@ static void read_other(struct reply *reply, const struct sse_event *event)
     } else if (event->unfinished) {
         reply->cut = true;
     } else if (str_eq(event->name, "error")) {
-        failure_end(reply, js_own(reply->attempt->arena, js_text(event->data)));
+        read_error(reply, js_own(reply->attempt->arena, js_text(event->data)));
     } else if (!named || *event->data == '{') {
         /* Passing over it could leave a hole in the answer. */
         ending_unreadable(reply, event->data);
@@ -99,7 +105,7 @@ static void read_event(void *context, const struct sse_event *event)
         js_each (message, value)
             read_message(reply, message);
     } else if (value && str_eq(event->name, "error") && !complaint_find(value)) {
-        failure_end(reply, value);
+        read_error(reply, value);
     } else if (value) {
         read_message(reply, value);
     } else {
@@ -141,6 +147,16 @@ void reply_feed(struct reply *reply, const struct http_reply *http, const char *
         ending_too_large(reply);
 }
 
+/* Whether it opens an event stream, as far as it goes. */
+static bool begins_stream(const char *head)
+{
+    static const char *const openings[] = {":", "data:", "event:"};
+    for (size_t i = 0; i < COUNT(openings); i++)
+        if (str_starts(head, openings[i]) || str_starts(openings[i], head))
+            return true;
+    return false;
+}
+
 /* Whether the body, whole or not, is something other than this wire's reply. */
 static bool is_foreign(const struct reply *reply)
 {
@@ -151,8 +167,7 @@ static bool is_foreign(const struct reply *reply)
         return true;
     if (*head == '{' || *head == '[')
         return !reply->cut || js_at(reply->http->headers, "content-length");
-    return *head != ':' && !reply->cut && !str_starts("data:", head) &&
-           !str_starts("event:", head) && !str_starts(head, "data:") && !str_starts(head, "event:");
+    return !reply->cut && !begins_stream(head);
 }
 
 void reply_end(struct reply *reply, const struct http_reply *http)
