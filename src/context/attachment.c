@@ -64,7 +64,7 @@ static const char *relative_name(struct arena *arena, const char *path)
 static json_t *load_file(struct arena *arena, const char *path, const struct roots *roots,
                          struct error *err)
 {
-    if (str_blank(path))
+    if (!path || !*path)
         return fail_null(err, ERROR_INVALID_INPUT, "It has no path. " FORMS);
     const char *real = roots_resolve(arena, roots, path, err);
     if (!real)
