@@ -9,7 +9,7 @@ import subprocess
 from contextlib import suppress
 from pathlib import Path
 
-from firstrun.models import FALLBACK, prepare
+from firstrun.models import FALLBACK, LocalModel, prepare
 from firstrun.report import FirstRunError, say
 from firstrun.server import serve
 
@@ -63,13 +63,23 @@ def _has_panellists(consult: str) -> bool:
 def _ask_local_model(consult: str, arguments: list[str]) -> int:
     say("No API key or model server was found, so a small model will run on this machine.")
     model = prepare(cache_folder(), os.environ.get("CONSULT_TRY_MODEL"))
-    tokens = FALLBACK_ANSWER_TOKENS if model.choice == FALLBACK else ANSWER_TOKENS
-    # A small model rambles and seldom writes a capsule. The user's flags come last, and so win.
-    limits = ["--max-output-tokens", str(tokens), "--no-extract-capsules"]
     with serve(model.program, model.home) as server:
         say(f"Asking {model.name}. On a CPU this can take a few minutes.")
-        command = [consult, arguments[0], *limits, *arguments[1:]]
-        return _run_to_end(command, {**os.environ, "OLLAMA_HOST": server.host})
+        command = [consult, *_with_limits(arguments, model)]
+        try:
+            return _run_to_end(command, {**os.environ, "OLLAMA_HOST": server.host})
+        except SystemExit:
+            say("The model server stops now. To start it and go on, run: scripts/try resume last")
+            raise
+
+
+def _with_limits(arguments: list[str], model: LocalModel) -> list[str]:
+    """A small model rambles and seldom writes a capsule. The user's flags come last, and so win."""
+    first, *flags = arguments
+    if first == "resume":
+        return arguments  # The run has kept its limits.
+    tokens = FALLBACK_ANSWER_TOKENS if model.choice == FALLBACK else ANSWER_TOKENS
+    return [first, "--max-output-tokens", str(tokens), "--no-extract-capsules", *flags]
 
 
 def _run_to_end(command: list[str], env: dict[str, str]) -> int:
