@@ -77,7 +77,17 @@ static const char *name_of(struct arena *arena, const json_t *call)
     const char *role = js_str_or(call, "role", "member"), *slug = js_str_or(call, "slug", role);
     if (str_eq(role, "member") || str_eq(role, slug))
         return slug;
-    return arena_printf(arena, "%s: %s", role, slug);
+    return arena_printf(arena, "%s by %s", role, slug);
+}
+
+static const char *tokens_of(struct arena *arena, const json_t *call)
+{
+    return format_count(arena, js_int(call, "tokens_out", 0), "token");
+}
+
+static const char *time_of(struct arena *arena, const json_t *call)
+{
+    return format_duration(arena, js_int(call, "latency_ms", 0));
 }
 
 static struct columns fit_columns(struct arena *arena, const json_t *calls, size_t width)
@@ -116,9 +126,8 @@ static const char *draw_call(struct arena *arena, const json_t *call, const stru
     layout_pad(&line, arena_printf(arena, " %s", state_of(call)), STATE_WIDTH, 'l');
     buf_puts(&line, PLAIN DIM);
     if (stage != QUEUED) {
-        const char *tokens = format_count(arena, js_int(call, "tokens_out", 0), "token");
-        add_figure(&line, tokens, columns->tokens);
-        add_figure(&line, format_duration(arena, js_int(call, "latency_ms", 0)), columns->time);
+        add_figure(&line, tokens_of(arena, call), columns->tokens);
+        add_figure(&line, time_of(arena, call), columns->time);
         add_figure(&line, format_cost(arena, call), columns->cost);
     }
     buf_puts(&line, PLAIN);
@@ -161,4 +170,11 @@ const char *board_draw(struct arena *arena, const json_t *calls, size_t width, s
     if (crowded && height)
         buf_printf(&out, "%s\n", layout_cut(arena, draw_hidden(arena, hidden), width));
     return buf_finish(&out, arena);
+}
+
+const char *board_report(struct arena *arena, const json_t *call)
+{
+    return arena_printf(arena, "%s: %s (%s, %s, %s)",
+                        layout_cut(arena, name_of(arena, call), WIDTH_UNLIMITED), state_of(call),
+                        tokens_of(arena, call), time_of(arena, call), format_cost(arena, call));
 }

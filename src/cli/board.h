@@ -10,4 +10,7 @@
  */
 const char *board_draw(struct arena *arena, const json_t *calls, size_t width, size_t height);
 
+/* One finished call as a plain line, without its line break, for where there is no board. */
+const char *board_report(struct arena *arena, const json_t *call);
+
 #endif

@@ -162,6 +162,12 @@ static int enter_block(MD_BLOCKTYPE type, void *detail, void *data)
     return 0;
 }
 
+/* A bar in a cell is written with a backslash, which md4c leaves in place inside code. */
+static void add_cell(struct page *page)
+{
+    table_add(&page->table, str_replace(page->arena, take_text(page), "\\|", "|"));
+}
+
 static void print_table(struct page *page)
 {
     page->table.align = buf_finish(&page->align, page->arena);
@@ -176,7 +182,7 @@ static int leave_block(MD_BLOCKTYPE type, void *detail, void *data)
         inline_set_style(&page->line, NULL);
 
     if (type == MD_BLOCK_TH || type == MD_BLOCK_TD)
-        table_add(&page->table, take_text(page));
+        add_cell(page);
     else if (type == MD_BLOCK_TABLE)
         print_table(page);
     else if (type == MD_BLOCK_CODE)

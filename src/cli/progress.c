@@ -8,8 +8,7 @@
 #define STOPPING YELLOW "Stopping." PLAIN " Press Ctrl-C again to quit at once."
 
 enum {
-    FRAME_MS = 80,
-    MOST_LINE_BYTES = 500
+    FRAME_MS = 80
 };
 
 void progress_init(struct progress *progress, struct console *console)
@@ -48,8 +47,7 @@ static void draw(struct progress *progress, size_t height)
 static void print_line(struct console *console, const json_t *event)
 {
     struct arena *arena = arena_new();
-    console_say(console, "%s",
-                str_excerpt(arena, js_str_or(event, "message", ""), MOST_LINE_BYTES));
+    console_say(console, "%s", board_report(arena, event));
     arena_free(arena);
 }
 

@@ -59,6 +59,14 @@ static void print_attachments(struct cli *cli, const json_t *run)
                         format_bytes(arena, js_int(part, "of_bytes", 0)));
 }
 
+/* The command has a line of its own and is never wrapped, so that it can be copied. */
+static void advise(struct cli *cli, const char *advice, const char *verb, const char *id,
+                   const char *flags)
+{
+    console_say(&cli->err, "%s", advice);
+    console_print(&cli->err, arena_printf(cli->arena, "  consult %s %s%s\n", verb, id, flags));
+}
+
 static void print_next_step(struct cli *cli, const json_t *run, const char *id)
 {
     const char *state = js_str_or(run, "state", "done");
@@ -66,13 +74,14 @@ static void print_next_step(struct cli *cli, const json_t *run, const char *id)
         console_say(&cli->err, RED "Not all of this run could be stored." PLAIN
                                    " Keep this output, and check the disk's free space.");
     else if (str_eq(state, "running"))
-        console_say(&cli->err, "Still running. Look again with:\n  consult show %s", id);
+        advise(cli, "Still running. Look again with:", "show", id, "");
     else if (result_is_over_cap(run))
-        console_say(&cli->err, "To go ahead, raise the cap:\n  consult resume %s --max-run-usd N",
-                    id);
+        advise(cli, "To go ahead, raise the cap:", "resume", id, " --max-run-usd N");
+    else if (str_eq(state, "failed"))
+        advise(cli, "The run failed. Try it again with:", "resume", id, "");
     else if (!str_eq(state, "done"))
-        console_say(&cli->err, "The run %s%s. Finish it with:\n  consult resume %s",
-                    str_eq(state, "failed") ? "" : "was ", state, id);
+        advise(cli, arena_printf(cli->arena, "The run was %s. Finish it with:", state), "resume",
+               id, "");
 }
 
 void render_footer(struct cli *cli, const json_t *result)
@@ -96,5 +105,5 @@ void render_failure(struct cli *cli, const json_t *result)
     console_say(&cli->err, BOLD RED "consult:" PLAIN " %s", js_str_or(result, "error.message", ""));
     const char *id = js_str(result, "error.run_id");
     if (id && error_kind_of(js_str(result, "error.code")) == ERROR_UPSTREAM)
-        console_say(&cli->err, "To try this run again:\n  consult resume %s", id);
+        advise(cli, "To try this run again:", "resume", id, "");
 }

@@ -20,7 +20,7 @@ static void a_line_has_state_tokens_time_and_cost(void **state)
 {
     const char *lines = draw(*state, 80, 24);
     const char *parts[] = {"ada",    "done",      "1,234 tokens", "1 min 05 s", "$0.0042",
-                           "queued", "timed out", "thinking",     "retrying",   "synthesis: cy"};
+                           "queued", "timed out", "thinking",     "retrying",   "synthesis by cy"};
     for (size_t i = 0; i < COUNT(parts); i++)
         assert_contains(lines, parts[i]);
 }

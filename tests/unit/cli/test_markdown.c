@@ -54,6 +54,11 @@ static void a_table_keeps_its_alignment(void **state)
                         "A\n\nx     size\n日本     1\nb\n\nB\n");
 }
 
+static void a_bar_in_a_cell_loses_its_backslash(void **state)
+{
+    assert_string_equal(plain(*state, "|x|\n|-|\n|`a\\|b`|", 30), "x\n`a|b`\n");
+}
+
 static void a_link_shows_where_it_leads(void **state)
 {
     assert_string_equal(plain(*state, "[docs](https://a.test/?x&amp;y) <https://b.test> [c]()", 80),
@@ -113,6 +118,7 @@ int main(void)
         arena_test(a_quote_has_its_bar_on_every_line),
         arena_test(code_is_left_as_it_was_written),
         arena_test(a_table_keeps_its_alignment),
+        arena_test(a_bar_in_a_cell_loses_its_backslash),
         arena_test(a_link_shows_where_it_leads),
         arena_test(angle_brackets_are_text),
         arena_test(entities_become_valid_characters),
