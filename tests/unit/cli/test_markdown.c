@@ -56,7 +56,7 @@ static void a_table_keeps_its_alignment(void **state)
 
 static void a_bar_in_a_cell_loses_its_backslash(void **state)
 {
-    assert_string_equal(plain(*state, "|x|\n|-|\n|`a\\|b`|", 30), "x\n`a|b`\n");
+    assert_string_equal(plain(*state, "|x|\n|---|\n|`a\\|b`|", 30), "x\n`a|b`\n");
 }
 
 static void a_link_shows_where_it_leads(void **state)
@@ -89,7 +89,7 @@ static void deep_nesting_stays_inside_the_window(void **state)
 static void no_mix_of_blocks_overflows_the_window(void **state)
 {
     static const char *const pieces[] = {
-        "\n",  "\n\n",  "\n> ",     "\n- ",    "\n1. ", "\n# ", "\n***\n", "\n|a|b|\n|-|-|\n|",
+        "\n",  "\n\n",  "\n> ",     "\n- ",    "\n1. ", "\n# ", "\n***\n", "\n|a|b|\n|---|---|\n|",
         "**x", "y** ",  "`z` ",     "日本語",  "|",     "~~",   "&#27;",   "[link](http://x.test)",
         "_",   "word ", "e\u0301 ", "![i](j)",
     };
