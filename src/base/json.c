@@ -134,8 +134,9 @@ void js_merge(json_t *target, const json_t *patch)
 
 const char **js_names(struct arena *arena, const json_t *value)
 {
-    size_t most = json_object_size(value) + json_array_size(value), count = 0;
+    size_t most = json_object_size(value) + json_array_size(value) + 1, count = 0;
     const char **names = arena_array(arena, most + 1, sizeof *names);
+    names[0] = json_string_value(value);
     const char *key;
     json_t *member;
     json_object_foreach ((json_t *)value, key, member)

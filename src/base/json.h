@@ -49,7 +49,7 @@ void js_copy(json_t *to, const json_t *from, const char *key);
 /* Merges `patch` into the object `target`: objects key by key, and null deletes (RFC 7396). */
 void js_merge(json_t *target, const json_t *patch);
 
-/* An object's keys, or an array's strings, as a NULL-ended list. */
+/* An object's keys, an array's strings or a lone string, as a NULL-ended list. */
 const char **js_names(struct arena *arena, const json_t *value);
 
 /* Hands the reference to the arena. NULL gives NULL. */

@@ -171,6 +171,13 @@ static size_t distance(const char *a, const char *b)
     return rows[a_length % 3][b_length];
 }
 
+bool str_is_typo(const char *typed, const char *name)
+{
+    if (strlen(typed) > LONGEST_NAME || strlen(name) > LONGEST_NAME)
+        return false;
+    return distance(typed, name) <= (strlen(name) > 5 ? 2 : 1);
+}
+
 /* 0 is the nearest. A name that holds what was typed, or the reverse, comes after all typos. */
 static size_t remoteness(const char *typed, const char *name, size_t most_edits)
 {

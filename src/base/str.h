@@ -43,6 +43,9 @@ char *str_join(struct arena *arena, const char *const *list, const char *separat
 /* Reads the whole of `text` as a finite number in JSON's notation, whatever the locale. */
 bool str_to_number(const char *text, double *number);
 
+/* Whether `typed` is within a slip or two of the fingers from `name`. */
+bool str_is_typo(const char *typed, const char *name);
+
 /* " Did you mean a or b?" for the names in a NULL-ended list that are near `typed`, or "". */
 const char *str_suggest(struct arena *arena, const char *typed, const char *const *names);
 

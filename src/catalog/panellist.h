@@ -30,6 +30,13 @@ struct panellist {
 /* Resolves an alias, `provider/model` or a vendor's bare id to a route that can be called now. */
 struct panellist *panellist_resolve(struct catalog *catalog, const char *name, struct error *err);
 
+/* The same, but through the provider `preferred` where the model has a route there. */
+struct panellist *panellist_resolve_via(struct catalog *catalog, const char *name,
+                                        const char *preferred, struct error *err);
+
+/* Whether the catalogue, the price list or a local server has a model of just this name. */
+bool panellist_is_listed(struct catalog *catalog, const char *name);
+
 json_t *panellist_to_json(const struct panellist *who);
 
 /* The strings stay owned by `json`. */

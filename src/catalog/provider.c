@@ -1,0 +1,102 @@
+#include "catalog/provider.h"
+
+#include <string.h>
+
+#include "base/str.h"
+#include "catalog/catalog.h"
+#include "net/url.h"
+
+enum {
+    DEFAULT_CONCURRENCY = 64
+};
+
+const char *const privacy_names[] = {"local", "first_party", "aggregator", NULL};
+
+struct found_provider {
+    struct provider provider;
+    struct found_provider *next;
+};
+
+/* OLLAMA_HOST is written for Ollama's own client: "host", "host:port", ":port" or a URL. */
+static const char *ollama_url(struct arena *arena, const char *host)
+{
+    if (!strstr(host, "://")) {
+        const char *bracket = strrchr(host, ']');
+        bool has_port = strchr(bracket ? bracket : host, ':') != NULL;
+        host = arena_printf(arena, "http://%s%s%s", *host == ':' ? "127.0.0.1" : "", host,
+                            has_port ? "" : ":11434");
+    }
+    host = str_replace(arena, host, "://0.0.0.0", "://127.0.0.1");
+    return str_ends(host, "/v1") ? host : arena_printf(arena, "%s/v1", host);
+}
+
+static const char *find_base_url(const struct catalog *catalog, const char *name, const json_t *row)
+{
+    /* A URL in the user's config is meant for consult. A variable may be meant for any program. */
+    const char *url = js_str(json_object_get(js_at(catalog->user, "providers"), name), "base_url");
+    if (!url && js_str(row, "base_url_env"))
+        url = catalog_variable(catalog, js_str(row, "base_url_env"));
+    if (!url)
+        url = js_str(row, "base_url");
+    if (!url)
+        return NULL;
+
+    size_t length = strlen(url);
+    while (length && url[length - 1] == '/')
+        length--;
+    url = arena_strndup(catalog->arena, url, length);
+    return str_eq(js_str(row, "discover"), "ollama") ? ollama_url(catalog->arena, url) : url;
+}
+
+static void find_key(const struct catalog *catalog, struct provider *provider)
+{
+    const char **names = js_names(catalog->arena, js_at(provider->row, "api_key_env"));
+    provider->key_name = *names;
+    for (; *names && !provider->key; names++) {
+        provider->key = catalog_key(catalog, *names, &provider->key_from);
+        if (provider->key)
+            provider->key_name = *names;
+    }
+}
+
+const struct provider *provider_find(struct catalog *catalog, const char *name)
+{
+    for (struct found_provider *found = catalog->providers; found; found = found->next)
+        if (!strcmp(found->provider.name, name))
+            return &found->provider;
+    const json_t *row = catalog_row(catalog, "providers", name);
+    if (!row)
+        return NULL;
+
+    /* A server that says nothing of itself may be a gateway to anyone, even on loopback. */
+    int privacy = str_index(privacy_names, js_str_or(row, "privacy_tier", "aggregator"));
+    int64_t concurrency = js_int(row, "concurrency", DEFAULT_CONCURRENCY);
+    struct found_provider *found = arena_alloc(catalog->arena, sizeof *found);
+    found->provider = (struct provider){
+        .name = arena_strdup(catalog->arena, name),
+        .wire = js_str(row, "wire"),
+        .base_url = find_base_url(catalog, name, row),
+        .privacy = (enum privacy)privacy,
+        .concurrency = (int)MIN(MAX(concurrency, 1), INT16_MAX),
+        .row = row,
+    };
+    find_key(catalog, &found->provider);
+    found->next = catalog->providers;
+    catalog->providers = found;
+    return &found->provider;
+}
+
+const char *provider_lack(struct arena *arena, const struct provider *provider)
+{
+    if (provider->key_name && !provider->key && provider->privacy != PRIVACY_LOCAL)
+        return arena_printf(arena, "Set %s.", provider->key_name);
+    const char *setting =
+        arena_printf(arena, "providers.%s.base_url in config.json", provider->name);
+    setting = js_str_or(provider->row, "base_url_env", setting);
+    if (!provider->base_url)
+        return arena_printf(arena, "Set %s.", setting);
+    if (!url_is_valid(provider->base_url))
+        return arena_printf(arena, "Set %s to a URL that starts with http:// or https://.",
+                            setting);
+    return NULL;
+}
