@@ -1,0 +1,226 @@
+#include "engine/budget.h"
+
+#include "base/str.h"
+#include "engine/journal.h"
+#include "engine/state.h"
+#include "os/clock.h"
+
+enum {
+    FRAMING_TOKENS = 64, /* what a provider wraps round the messages */
+    TYPICAL_ANSWER_TOKENS = 800,
+    TYPICAL_THOUGHT_TOKENS = 1500,
+
+    /* Held back for each answer that a later call will read. It trims any that are longer. */
+    HELD_BYTES_PER_ANSWER = 8000,
+};
+
+int64_t budget_wanted(const struct request *request)
+{
+    const struct panellist *who = request->who;
+    int64_t wanted = request->max_output ? request->max_output : who->budget;
+    return who->max_output ? MIN(wanted, who->max_output) : wanted;
+}
+
+static int64_t typical_thought(const struct request *request)
+{
+    if (!request->who->reasons)
+        return 0;
+    if (str_eq(request->effort, "low"))
+        return TYPICAL_THOUGHT_TOKENS / 3;
+    return TYPICAL_THOUGHT_TOKENS * (str_eq(request->effort, "high") ? 3 : 1);
+}
+
+/* A prompt beyond the window is trimmed, and never paid for. */
+static size_t bytes_sent(const struct request *request, size_t bytes_per_answer)
+{
+    size_t bytes = prompt_bytes(&request->prompt) + request->reads * bytes_per_answer;
+    int64_t window = request->who->window;
+    return window ? MIN(bytes, (size_t)window * BYTES_PER_TOKEN) : bytes;
+}
+
+money budget_typical(const struct request *request)
+{
+    int64_t wanted = budget_wanted(request);
+    struct usage usage = {.visible = MIN(TYPICAL_ANSWER_TOKENS, wanted)};
+    usage.reasoning = MIN(typical_thought(request), wanted - usage.visible);
+    usage.fresh =
+        (int64_t)bytes_sent(request, (size_t)usage.visible * BYTES_PER_TOKEN) / BYTES_PER_TOKEN;
+    return price_of(&request->who->price, &usage);
+}
+
+money budget_worst(const struct panellist *who, size_t bytes, int64_t limit)
+{
+    return price_worst(&who->price, (int64_t)bytes + FRAMING_TOKENS, limit);
+}
+
+/* The highest limit from 0 to `high` at which `cost` is within `available`, or 0. */
+static int64_t highest_within(money (*cost)(const void *, int64_t), const void *data, int64_t high,
+                              money available)
+{
+    int64_t low = 0;
+    if (cost(data, high) <= available)
+        return high;
+    while (low < high) {
+        int64_t middle = (low + high + 1) / 2;
+        if (cost(data, middle) <= available)
+            low = middle;
+        else
+            high = middle - 1;
+    }
+    return low;
+}
+
+struct one_call {
+    const struct panellist *who;
+    size_t bytes;
+};
+
+static money cost_of_one(const void *data, int64_t limit)
+{
+    const struct one_call *call = data;
+    return budget_worst(call->who, call->bytes, limit);
+}
+
+int64_t budget_limit_within(const struct panellist *who, size_t bytes, int64_t wanted,
+                            money available)
+{
+    return highest_within(cost_of_one, &(struct one_call){who, bytes}, wanted, MAX(available, 0));
+}
+
+int run_money_left(struct run *run, money *left, const char **remedy, struct error *err)
+{
+    struct arena *arena = run->site.arena;
+    money today;
+    if (ledger_day_total(run->site.store, clock_day(arena, clock_wall_ms()), &today, err) < 0)
+        return -1;
+    money in_run = run->caps.run - run->record.cost, in_day = run->caps.day - today;
+    *left = MAX(MIN(in_run, in_day), 0);
+    if (!remedy)
+        return 0;
+    if (in_day < in_run)
+        *remedy = arena_printf(arena,
+                               "the day's cap of %s has %s left. Raise max_day_usd in "
+                               "config.json, or resume the run tomorrow.",
+                               money_format(arena, run->caps.day), money_format(arena, *left));
+    else
+        *remedy = arena_printf(arena, "the run's cap of %s has %s left. %s",
+                               money_format(arena, run->caps.run), money_format(arena, *left),
+                               run->caps.at_ceiling
+                                   ? "Raise max_run_usd in config.json or CONSULT_MAX_RUN_USD, "
+                                     "then resume the run with the higher cap."
+                                   : "Resume the run with a higher max_run_usd.");
+    return 0;
+}
+
+static money describe_plan(json_t *fields, const struct request *expected, size_t count)
+{
+    money total = 0;
+    bool priced = true;
+    json_t *plan = json_array();
+    for (const struct request *request = expected; request < expected + count; request++) {
+        money typical = budget_typical(request);
+        total += typical;
+        priced = priced && request->who->price.known;
+        json_t *line = js_push(plan, json_object());
+        js_set_str(line, "slug", request->slug);
+        js_set_str(line, "role", request->role);
+        js_set_str(line, "model_id", request->who->id);
+        js_set_str(line, "privacy_tier", privacy_names[request->who->privacy]);
+        js_set_num(line, "estimated_usd", money_to_usd(typical));
+    }
+    js_set_num(fields, "estimated_usd", money_to_usd(total));
+    if (!priced)
+        js_set_bool(fields, "cost_known", false);
+    js_set(fields, "plan", plan);
+    return total;
+}
+
+bool run_afford(struct run *run, const struct request *expected, size_t count)
+{
+    struct arena *arena = run->site.arena;
+    money estimate = 0, left;
+    for (size_t i = 0; i < count; i++)
+        estimate += budget_typical(&expected[i]);
+    const char *remedy;
+    struct error err;
+    if (run_money_left(run, &left, &remedy, &err) < 0) {
+        run_lose_store(run, &err);
+        return false;
+    }
+    /* A run that has begun goes on as far as its money does. */
+    if (!run->record.dry_run && (estimate <= left || run->journal.count))
+        return true;
+
+    run->estimate = js_own(arena, json_object());
+    const char *amount = money_format(arena, describe_plan(run->estimate, expected, count));
+    if (run->record.dry_run)
+        run_shortfall(run,
+                      arena_printf(arena, "dry_run: nobody was called. It would cost about %s%s.",
+                                   amount, estimate > left ? ", which is over the cap" : ""));
+    else
+        run_shortfall(run, arena_printf(arena, "Nobody was called: the estimate is %s, and %s",
+                                        amount, remedy));
+    return false;
+}
+
+struct sharing {
+    const struct request *requests;
+    size_t *bytes; /* of each prompt as it stands; SIZE_MAX for one that the store will answer */
+    size_t from, to;
+    size_t bytes_per_token; /* 1 for the worst case */
+};
+
+static money cost_of_share(const struct sharing *sharing, size_t index, int64_t limit)
+{
+    const struct request *request = &sharing->requests[index];
+    if (sharing->bytes[index] == SIZE_MAX)
+        return 0;
+    size_t per_answer = MIN((size_t)limit * BYTES_PER_TOKEN, HELD_BYTES_PER_ANSWER);
+    size_t bytes = sharing->bytes[index] + request->reads * per_answer;
+    return budget_worst(request->who, bytes / sharing->bytes_per_token,
+                        MIN(limit, budget_wanted(request)));
+}
+
+static money cost_of_all(const void *data, int64_t limit)
+{
+    const struct sharing *sharing = data;
+    money total = 0;
+    for (size_t i = sharing->from; i < sharing->to; i++)
+        total += cost_of_share(sharing, i, limit);
+    return total;
+}
+
+void run_share(struct run *run, struct request *requests, size_t now, size_t count)
+{
+    money left;
+    struct error err;
+    if (run_money_left(run, &left, NULL, &err) < 0) {
+        run_lose_store(run, &err);
+        return;
+    }
+    struct sharing sharing = {.requests = requests, .to = count, .bytes_per_token = 1};
+    sharing.bytes = arena_array(run->site.arena, count, sizeof *sharing.bytes);
+    int64_t highest = 0;
+    for (size_t i = 0; i < count; i++) {
+        bool replays = i < now && journal_find(run, &requests[i]);
+        sharing.bytes[i] = replays ? SIZE_MAX : bytes_sent(&requests[i], 0);
+        highest = MAX(highest, budget_wanted(&requests[i]));
+    }
+
+    int64_t limit = highest_within(cost_of_all, &sharing, highest, left);
+    if (limit < MIN(highest, USEFUL_OUTPUT)) {
+        /*
+         * The prompts' worst cases do not fit all at once, so the calls will go in turns, each when
+         * those before it have settled. What they will settle at is what bounds the limit.
+         */
+        sharing.bytes_per_token = BYTES_PER_TOKEN - 1;
+        limit = MAX(highest_within(cost_of_all, &sharing, highest, left), USEFUL_OUTPUT);
+    }
+    sharing.from = now;
+    run->held_back = cost_of_all(&sharing, limit);
+    sharing.bytes_per_token = 1;
+    for (size_t i = 0; i < now; i++) {
+        requests[i].share = price_is_free(&requests[i].who->price) ? 0 : limit;
+        requests[i].planned = cost_of_share(&sharing, i, limit);
+    }
+}

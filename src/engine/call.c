@@ -1,0 +1,276 @@
+#include "engine/call.h"
+
+#include "base/str.h"
+#include "engine/budget.h"
+#include "engine/events.h"
+#include "engine/journal.h"
+#include "engine/launch.h"
+#include "engine/reserve.h"
+#include "engine/retry.h"
+#include "engine/slots.h"
+#include "os/clock.h"
+
+/* A slot that another run gives back wakes nobody here, so a queued call looks this often. */
+enum {
+    QUEUE_POLL_MS = 10
+};
+
+static void set_failure(struct run *run, struct call *call, enum status status, const char *error)
+{
+    struct arena *arena = run->site.arena;
+    call->answer.status = status;
+    call->answer.text = NULL;
+    call->answer.error = arena_strdup(arena, secrets_scrub(&run->secrets, arena, error));
+}
+
+static void end(struct run *run, struct call *call, enum ending ending)
+{
+    call->phase = PHASE_ENDED;
+    call->answer.ending = ending;
+    call->answer.latency_ms = call->began_ms ? clock_steady_ms() - call->began_ms : 0;
+    if (call->has_slot)
+        slots_give_back(engine_slots(run->site.engine), call->provider->name);
+    call->has_slot = false;
+    journal_save(run, call);
+    events_call_finished(run, call, false);
+}
+
+static void end_in_failure(struct run *run, struct call *call, enum ending ending,
+                           const char *error)
+{
+    set_failure(run, call, STATUS_ERROR, error);
+    end(run, call, ending);
+}
+
+/* A resumed run may find that the settings have changed under it. */
+static const char *obstacle(struct run *run, const struct call *call)
+{
+    struct arena *arena = run->site.arena;
+    const struct panellist *who = call->request->who;
+    if (!call->provider)
+        return arena_printf(arena,
+                            "The provider %s is no longer configured. Add it to config.json "
+                            "again, then resume the run.",
+                            who->provider);
+    if (MAX(who->privacy, call->provider->privacy) > run->site.catalog->max_privacy)
+        return "It is beyond max_privacy_tier. Raise that limit, then resume the run.";
+    const char *lack = provider_lack(arena, call->provider);
+    return lack ? arena_printf(arena, "It cannot be reached. %s Then resume the run.", lack) : NULL;
+}
+
+/* What earlier sittings paid for the same call counts towards its cost. */
+static void carry_over(struct call *call, const struct call_record *earlier)
+{
+    call->answer.cost = earlier ? earlier->cost : 0;
+    call->answer.cost_known = !earlier || earlier->cost_known;
+    call->answer.tokens_in = earlier ? earlier->tokens_in : 0;
+    call->answer.tokens_out = earlier ? earlier->tokens_out : 0;
+}
+
+struct call *call_new(struct run *run, const struct request *request)
+{
+    struct call *call = arena_alloc(run->site.arena, sizeof *call);
+    call->number = ++run->call_count;
+    call->request = request;
+    const struct call_record *stored = journal_find(run, request);
+    if (stored) {
+        call->answer = journal_answer(run->site.arena, stored);
+        call->answer.request = request;
+        call->phase = PHASE_ENDED;
+        events_call_finished(run, call, true);
+        return call;
+    }
+
+    call->answer.request = request;
+    call->record = journal_identify(run, request);
+    carry_over(call, journal_earlier(run, &call->record));
+    call->provider = provider_find(run->site.catalog, request->who->provider);
+    call->limit =
+        request->share ? MIN(request->share, budget_wanted(request)) : budget_wanted(request);
+    call->least_limit = MIN(call->limit, USEFUL_OUTPUT);
+    call->window = request->who->window;
+    call->text_so_far = "";
+    const char *problem = obstacle(run, call);
+    if (problem)
+        end_in_failure(run, call, ENDING_SKIPPED, problem);
+    else
+        events_call(run, call, "call_queued", "queued");
+    return call;
+}
+
+static bool take_turn(struct run *run, struct call *call)
+{
+    const struct provider *provider = call->provider;
+    call->has_slot =
+        slots_take(engine_slots(run->site.engine), provider->name, provider->concurrency);
+    if (call->has_slot)
+        launch_measure(run, call);
+    return call->has_slot;
+}
+
+/* A call that was refused a further attempt ends as its last attempt did. */
+static void give_up(struct run *run, struct call *call, const char *reason)
+{
+    struct arena *arena = run->site.arena;
+    if (!call->tries) {
+        end_in_failure(run, call, ENDING_SKIPPED,
+                       arena_printf(arena, "It was not called: %s", reason));
+        return;
+    }
+    if (call->answer.error)
+        call->answer.error =
+            arena_printf(arena, "%s It was not tried again: %s", call->answer.error, reason);
+    end(run, call, ENDING_FINISHED);
+}
+
+static bool try_attempt(struct run *run, struct call *call)
+{
+    if (clock_steady_ms() < call->wake_ms || call->starved_at == run->settlements + 1)
+        return false;
+    if (call->tries && clock_steady_ms() >= call->deadline_ms) {
+        give_up(run, call, "its deadline had passed.");
+        return true;
+    }
+    struct grant grant = launch_attempt(run, call);
+    if (grant.kind == GRANT_WAIT)
+        call->starved_at = run->settlements + 1;
+    else if (grant.kind == GRANT_REFUSED)
+        give_up(run, call, grant.reason);
+    else
+        events_call(run, call, "call_started", "asked");
+    return grant.kind != GRANT_WAIT;
+}
+
+/* Ollama reports as many prompt tokens as its window holds when it has dropped the rest. */
+static void notice_silent_cut(struct call *call)
+{
+    struct attempt *attempt = &call->attempt;
+    if (!call->cuts_silently || usage_input(&attempt->usage) < call->window)
+        return;
+    attempt->status = STATUS_ERROR;
+    attempt->advice = ADVICE_LESS_INPUT;
+    attempt->allowed_tokens = 0;
+    attempt->error = "The server cut the prompt short to fit its context window. Give it a larger "
+                     "one (OLLAMA_CONTEXT_LENGTH), or attach less.";
+}
+
+static void take_reply(struct run *run, struct call *call)
+{
+    struct arena *arena = run->site.arena;
+    const struct attempt *attempt = &call->attempt;
+    json_t *trimmed = call->fitted.trimmed;
+    call->answer.trimmed = js_own(arena, json_incref(trimmed));
+    if (attempt->status != STATUS_OK && attempt->status != STATUS_TRUNCATED) {
+        set_failure(run, call, attempt->status, attempt->error);
+        return;
+    }
+    const char *text = arena_printf(arena, "%s%s", call->text_so_far, buf_text(&attempt->text));
+    call->answer.status = attempt->status;
+    call->answer.text = secrets_scrub(&run->secrets, arena, text);
+    call->answer.error = NULL;
+    if (str_blank(text))
+        set_failure(run, call, STATUS_EMPTY,
+                    "It ended without any text. Ask again, or use another model.");
+}
+
+static void land(struct run *run, struct call *call)
+{
+    notice_silent_cut(call);
+    reserve_settle(run, call);
+    take_reply(run, call);
+    const char *why_again = retry_plan(run, call);
+    launch_close(call);
+    if (!why_again) {
+        end(run, call, ENDING_FINISHED);
+        return;
+    }
+    call->phase = PHASE_READY;
+    journal_save(run, call);
+    events_call(run, call, "call_retry", why_again);
+}
+
+static int64_t silence_ends_ms(const struct call *call)
+{
+    double limit_s = js_num(call->provider->row, "silence_s", 0);
+    int64_t heard = call->attempt.heard_ms;
+    return limit_s > 0 && heard ? heard + (int64_t)(MIN(limit_s, 86400) * 1000) : INT64_MAX;
+}
+
+static void time_out(struct call *call)
+{
+    struct attempt *attempt = &call->attempt;
+    int64_t now = clock_steady_ms();
+    if (attempt->done || now < MIN(call->deadline_ms, silence_ends_ms(call)))
+        return;
+    attempt->done = true;
+    attempt->status = STATUS_TIMEOUT;
+    attempt->advice = ADVICE_RETRY;
+    attempt->retry_after_ms = -1;
+    if (now >= call->deadline_ms)
+        attempt->error = arena_printf(attempt->arena,
+                                      "It had not finished after %g s. Raise default_timeout_s for "
+                                      "this model in config.json, or lower the effort.",
+                                      (double)call->request->who->timeout_ms / 1000);
+    else
+        attempt->error = arena_printf(attempt->arena,
+                                      "The provider went silent for %.0f s in the middle of its "
+                                      "reply. Try again later.",
+                                      (double)(now - attempt->heard_ms) / 1000);
+}
+
+bool call_advance(struct run *run, struct call *call)
+{
+    switch (call->phase) {
+    case PHASE_QUEUED:
+        return take_turn(run, call);
+    case PHASE_MEASURING:
+        time_out(call);
+        if (!call->attempt.done)
+            return false;
+        call->cuts_silently = call->attempt.window > 0;
+        call->window = call->cuts_silently ? call->attempt.window : call->window;
+        launch_close(call);
+        call->phase = PHASE_READY;
+        return true;
+    case PHASE_READY:
+        return try_attempt(run, call);
+    case PHASE_FLYING:
+        time_out(call);
+        if (!call->attempt.done)
+            return false;
+        land(run, call);
+        return true;
+    default:
+        return false;
+    }
+}
+
+int64_t call_due_ms(const struct call *call)
+{
+    int64_t now = clock_steady_ms();
+    switch (call->phase) {
+    case PHASE_QUEUED:
+        return now + QUEUE_POLL_MS;
+    case PHASE_READY:
+        return call->wake_ms >= now ? call->wake_ms : INT64_MAX;
+    case PHASE_MEASURING:
+    case PHASE_FLYING:
+        return MIN(call->deadline_ms, silence_ends_ms(call));
+    default:
+        return INT64_MAX;
+    }
+}
+
+void call_stop(struct run *run, struct call *call)
+{
+    /* A reply that is already here has been paid for, and is kept. */
+    if (call->phase == PHASE_FLYING && call->attempt.done)
+        land(run, call);
+    if (call->phase == PHASE_ENDED)
+        return;
+    if (call->phase == PHASE_FLYING)
+        reserve_settle(run, call);
+    if (call->phase == PHASE_FLYING || call->phase == PHASE_MEASURING)
+        launch_close(call);
+    end_in_failure(run, call, ENDING_STOPPED, "The run was stopped before it answered.");
+}

@@ -1,0 +1,119 @@
+#include "engine/launch.h"
+
+#include "engine/budget.h"
+#include "os/clock.h"
+
+/* With less than this of its material in view, a call is not worth making. */
+enum {
+    LEAST_TRIMMED_BYTES = 3000
+};
+
+static void start_clock(struct call *call)
+{
+    call->began_ms = clock_steady_ms();
+    call->deadline_ms = call->began_ms + call->request->who->timeout_ms;
+}
+
+static void open_attempt(struct run *run, struct call *call)
+{
+    if (!run->loop)
+        run->loop = loop_new();
+    call->attempt = (struct attempt){
+        .arena = arena_new(),
+        .who = call->request->who,
+        .provider = call->provider,
+        .retry_after_ms = -1,
+    };
+}
+
+static void forget_attempt(struct call *call)
+{
+    buf_release(&call->attempt.text);
+    arena_free(call->attempt.arena);
+    call->attempt = (struct attempt){0};
+    call->fitted = (struct fitted){0};
+    call->drafted_bytes = 0;
+}
+
+void launch_close(struct call *call)
+{
+    backend_for(call->provider)->stop(&call->attempt);
+    forget_attempt(call);
+}
+
+void launch_measure(struct run *run, struct call *call)
+{
+    start_clock(call);
+    open_attempt(run, call);
+    call->phase = PHASE_MEASURING;
+    backend_for(call->provider)->measure(run->loop, &call->attempt);
+}
+
+/* The prompt may take all of the window but a quarter, or but the output limit if that is less. */
+static bool fit(struct call *call, size_t most_bytes)
+{
+    int64_t for_output = MIN(call->limit, call->window / 4);
+    return prompt_fit(call->attempt.arena, &call->request->prompt,
+                      call->window ? MAX(call->window - for_output, 1) : 0, most_bytes,
+                      &call->fitted);
+}
+
+static struct grant reserve(struct run *run, struct call *call)
+{
+    int64_t wanted =
+        call->window ? MIN(call->limit, call->window - call->fitted.tokens) : call->limit;
+    wanted = MAX(wanted, 1);
+    return reserve_attempt(run, call, MIN(call->least_limit, wanted), wanted);
+}
+
+/* The longest prompt whose reservation takes no more than half of what is available. */
+static size_t affordable_bytes(const struct call *call, money available)
+{
+    size_t bytes = call->fitted.bytes;
+    while (bytes > LEAST_TRIMMED_BYTES &&
+           budget_worst(call->request->who, bytes, 0) > available / 2)
+        bytes -= bytes / 16;
+    return bytes;
+}
+
+static struct grant prepare(struct run *run, struct call *call)
+{
+    if (!fit(call, 0))
+        return (struct grant){
+            .kind = GRANT_REFUSED,
+            .reason = arena_printf(run->site.arena,
+                                   "its context window of %lld tokens cannot hold the "
+                                   "instructions. Use a model with a larger one.",
+                                   (long long)call->window),
+        };
+    struct grant grant = reserve(run, call);
+    if (grant.kind == GRANT_REFUSED && call->request->trim_to_afford && grant.available > 0 &&
+        fit(call, affordable_bytes(call, grant.available)))
+        grant = reserve(run, call);
+    return grant;
+}
+
+struct grant launch_attempt(struct run *run, struct call *call)
+{
+    open_attempt(run, call);
+    struct grant grant = prepare(run, call);
+    if (grant.kind != GRANT_MADE) {
+        forget_attempt(call);
+        return grant;
+    }
+    /* Waiting for money is still waiting for its turn. */
+    if (!call->tries++ && call->starved_at)
+        start_clock(call);
+
+    struct attempt *attempt = &call->attempt;
+    attempt->system_prompt = call->request->prompt.system_prompt;
+    attempt->messages = &call->fitted.message;
+    attempt->message_count = 1;
+    attempt->effort = call->request->effort;
+    attempt->max_output = grant.limit;
+    attempt->avoid = call->avoid;
+    attempt->continuation = call->continuation;
+    call->phase = PHASE_FLYING;
+    backend_for(call->provider)->start(run->loop, attempt);
+    return grant;
+}

@@ -1,0 +1,16 @@
+/* Handing a call's attempts to its back end. */
+#ifndef ENGINE_LAUNCH_H
+#define ENGINE_LAUNCH_H
+
+#include "engine/reserve.h"
+
+/* Starts the call's clock, and asks for the context window that the server has loaded. */
+void launch_measure(struct run *run, struct call *call);
+
+/* Fits the prompt, reserves the money and, if that is granted, sends the attempt. */
+struct grant launch_attempt(struct run *run, struct call *call);
+
+/* Closes and forgets what either began. */
+void launch_close(struct call *call);
+
+#endif

@@ -1,0 +1,134 @@
+#include "engine/reserve.h"
+
+#include "engine/budget.h"
+#include "os/clock.h"
+
+/* A retry or a helper may not take what was shared out to calls that are still queued. */
+static money promised_to_others(const struct run *run, const struct call *call)
+{
+    money promised = run->held_back;
+    if (call->request->planned && !call->tries)
+        return promised;
+    for (const struct call *other = run->first_call; other; other = other->next)
+        if (other != call && other->phase != PHASE_ENDED && !other->tries)
+            promised += other->request->planned;
+    return promised;
+}
+
+static bool money_may_come_back(const struct run *run)
+{
+    for (const struct call *call = run->first_call; call; call = call->next)
+        if (call->phase == PHASE_FLYING && call->charge.amount)
+            return true;
+    return false;
+}
+
+static int write_charge(struct run *run, struct call *call, int64_t limit, struct error *err)
+{
+    int64_t now = clock_wall_ms();
+    if (!call->record.id) {
+        call->record.started_ms = now;
+        if (calls_save(run->site.store, run->record.id, &call->record, err) < 0)
+            return -1;
+    }
+    call->charge = (struct charge){
+        .run_id = run->record.id,
+        .call_id = call->record.id,
+        .model_id = call->request->who->id,
+        .day = clock_day(run->site.arena, now),
+        .started_ms = now,
+        .amount = budget_worst(call->request->who, call->fitted.bytes, limit),
+    };
+    call->charge.known = call->charge.amount == 0;
+    return ledger_reserve(run->site.store, &call->charge, err);
+}
+
+static int explain_refusal(struct run *run, const struct call *call, int64_t least,
+                           struct grant *grant, struct error *err)
+{
+    struct arena *arena = run->site.arena;
+    money left;
+    const char *remedy;
+    if (run_money_left(run, &left, &remedy, err) < 0)
+        return -1;
+    money needed = budget_worst(call->request->who, call->fitted.bytes, least);
+    money promised = promised_to_others(run, call);
+    grant->reason =
+        arena_printf(arena, "it could cost %s%s, and %s", money_format(arena, needed),
+                     promised ? arena_printf(arena, " beside the %s kept for other calls",
+                                             money_format(arena, promised))
+                              : "",
+                     remedy);
+    return 0;
+}
+
+static int decide(struct run *run, struct call *call, int64_t least, int64_t wanted,
+                  struct grant *grant, struct error *err)
+{
+    money left;
+    if (run_money_left(run, &left, NULL, err) < 0)
+        return -1;
+    grant->available = left - promised_to_others(run, call);
+    grant->limit =
+        budget_limit_within(call->request->who, call->fitted.bytes, wanted, grant->available);
+
+    /* A first attempt waits for its full share, so that no member is given less than the others. */
+    if (grant->limit < (call->tries ? least : wanted) && money_may_come_back(run)) {
+        grant->kind = GRANT_WAIT;
+        return 0;
+    }
+    grant->kind = grant->limit < least ? GRANT_REFUSED : GRANT_MADE;
+    if (grant->kind == GRANT_REFUSED)
+        return explain_refusal(run, call, least, grant, err);
+    return write_charge(run, call, grant->limit, err);
+}
+
+struct grant reserve_attempt(struct run *run, struct call *call, int64_t least, int64_t wanted)
+{
+    struct grant grant = {0};
+    struct error err;
+    if (!run->unsaved) {
+        int status = store_begin(run->site.store, &err);
+        if (status == 0)
+            status = decide(run, call, least, wanted, &grant, &err);
+        if (store_end(run->site.store, status, &err) < 0)
+            run_lose_store(run, &err);
+    }
+    if (run->unsaved) {
+        call->charge.id = 0;
+        return (struct grant){.kind = GRANT_REFUSED, .reason = "its answer could not be stored."};
+    }
+    if (grant.kind == GRANT_MADE)
+        run->record.cost += call->charge.amount;
+    return grant;
+}
+
+void reserve_settle(struct run *run, struct call *call)
+{
+    const struct attempt *attempt = &call->attempt;
+    const struct price *price = &call->request->who->price;
+    struct charge *charge = &call->charge;
+    money reserved = charge->amount;
+
+    /* With no report of what was used, the reservation is the only safe figure, and it stays. */
+    if (attempt->has_cost || attempt->billing == BILLING_NONE) {
+        charge->amount = attempt->has_cost ? attempt->cost : 0;
+        charge->known = true;
+    } else if (attempt->billing == BILLING_REPORTED) {
+        charge->amount = price_of(price, &attempt->usage);
+        charge->known = price->known;
+    }
+    charge->fresh = attempt->usage.fresh;
+    charge->cached = attempt->usage.cached;
+    charge->cache_write = attempt->usage.cache_write;
+    charge->visible = attempt->usage.visible;
+    charge->reasoning = attempt->usage.reasoning;
+
+    call->answer.tokens_in += usage_input(&attempt->usage);
+    call->answer.tokens_out += usage_output(&attempt->usage);
+    call->answer.cost += charge->amount;
+    call->answer.cost_known = call->answer.cost_known && charge->known;
+    run->record.cost += charge->amount - reserved;
+    run->record.cost_known = run->record.cost_known && charge->known;
+    run->settlements++;
+}

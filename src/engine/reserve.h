@@ -1,0 +1,27 @@
+/* Money is reserved before an attempt is sent, and settled when it ends. */
+#ifndef ENGINE_RESERVE_H
+#define ENGINE_RESERVE_H
+
+#include "engine/state.h"
+
+struct grant {
+    enum {
+        GRANT_MADE,    /* the charge is in the ledger: send the attempt with `limit` */
+        GRANT_WAIT,    /* calls in flight will probably leave enough when they settle */
+        GRANT_REFUSED, /* `reason` says why, and what to do */
+    } kind;
+    int64_t limit;
+    money available;
+    const char *reason;
+};
+
+/*
+ * Checks both caps and writes the reservation for `call->fitted`, with an output limit from `least`
+ * to `wanted`, in one transaction. That is what makes the daily cap hold across processes.
+ */
+struct grant reserve_attempt(struct run *run, struct call *call, int64_t least, int64_t wanted);
+
+/* Prices the attempt that has ended, in memory. journal_save() then stores the charge. */
+void reserve_settle(struct run *run, struct call *call);
+
+#endif

@@ -1,0 +1,80 @@
+/* For the engine's own files: what a run and its calls are made of. */
+#ifndef ENGINE_STATE_H
+#define ENGINE_STATE_H
+
+#include "catalog/secrets.h"
+#include "engine/lifecycle.h"
+#include "store/calls.h"
+#include "store/ledger.h"
+
+enum phase {
+    PHASE_QUEUED,    /* for one of its provider's slots */
+    PHASE_MEASURING, /* the server is being asked for its context window */
+    PHASE_READY,     /* for an attempt, once `wake_ms` has come and there is money */
+    PHASE_FLYING,
+    PHASE_ENDED,
+};
+
+struct call {
+    struct call *next;
+    int number; /* in events */
+    const struct request *request;
+    const struct provider *provider;
+    struct call_record record;
+    struct answer answer;
+    enum phase phase;
+    bool has_slot, delivered;
+
+    /* Steady-clock times. One deadline covers every attempt, from when the call got its turn. */
+    int64_t began_ms, deadline_ms, wake_ms;
+
+    /* What the next attempt will be sent with. */
+    int64_t limit, least_limit; /* the output limit wanted, and the lowest worth sending */
+    int64_t window;
+    bool cuts_silently; /* the window was measured, since the server would not say it was passed */
+    unsigned avoid;
+    const char *continuation;
+    const char *text_so_far; /* from the hops before it */
+    int tries, hops;
+    bool had_more_room;
+
+    /* `run->settlements` when it last found no money, plus one. It waits for that to change. */
+    uint64_t starved_at;
+
+    /* The attempt in flight. */
+    struct attempt attempt;
+    struct fitted fitted;
+    struct charge charge;
+    size_t drafted_bytes;
+};
+
+struct run {
+    struct run_site site;
+    struct run_record record; /* its cost is kept current */
+    struct caps caps;
+    struct secrets secrets;
+    struct lock *lock;
+    int log_fd;
+    struct loop *loop; /* made for the first attempt */
+    int64_t resumed_ms, earlier_wall_ms, tick_ms;
+
+    struct call_records journal; /* what earlier sittings of this run did */
+    struct call *first_call, *last_call;
+    int call_count;
+    int64_t step;
+
+    money held_back; /* for a later step */
+    uint64_t settlements;
+
+    enum stop stop;
+    const char *unsaved; /* why the store failed, after which no call starts */
+    struct buf shortfall;
+    json_t *estimate; /* fields for the result of a run that called nobody */
+};
+
+/* Notes that the store has failed. */
+void run_lose_store(struct run *run, const struct error *err);
+
+int64_t run_wall_ms(const struct run *run);
+
+#endif
