@@ -43,7 +43,7 @@ bool job_finished(struct job *job);
 /*
  * A new reference to the result; a failure is {ok:false, error:{code, message, run_id}}. While an
  * OP_RUNS job goes on it is what the run has so far, with state "running" and the call to make
- * next, or NULL if the run has yet to begin.
+ * next, or NULL if the run has yet to begin or is just ending: ask again shortly.
  */
 json_t *job_result(struct job *job);
 

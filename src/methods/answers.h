@@ -1,0 +1,44 @@
+/* A panel's answers to one question: asking for them, or reading them back from the store. */
+#ifndef METHODS_ANSWERS_H
+#define METHODS_ANSWERS_H
+
+#include "catalog/panel.h"
+#include "methods/method.h"
+
+#define ROLE_MEMBER "member"
+#define ROLE_CAPSULE "capsule"
+
+struct seat {
+    const struct panellist *who;
+    const struct answer *answer; /* never NULL */
+    const char *prose;           /* a usable answer without its capsule */
+    json_t *capsule;             /* or NULL: an answer without one is still an answer */
+};
+
+struct answers {
+    struct seat seats[PANEL_LIMIT];
+    size_t count, usable;
+};
+
+/* Seats the panel, and adds it and the question to the inputs. */
+struct panel *answers_resolve(const struct setup *setup, json_t *inputs, struct error *err);
+
+/* A request for each member, in an array with room for `spare` more. Sets `*count`. */
+struct request *answers_requests(struct arena *arena, const json_t *inputs, size_t spare,
+                                 size_t *count);
+
+/* Asks everyone at once. A capsule that is missing is extracted while the others still write. */
+struct answers *answers_collect(struct run *run, const json_t *inputs,
+                                const struct request *requests, size_t count);
+
+/* What a stored run has so far. A member that has yet to finish has an ENDING_PENDING answer. */
+struct answers *answers_load(struct arena *arena, struct store *store, const char *run_id,
+                             const json_t *inputs, struct error *err);
+
+/* NULL if no member has the slug. */
+const struct seat *answers_find(const struct answers *answers, const char *slug);
+
+/* How many different models gave the usable answers. */
+size_t answers_models(const struct answers *answers);
+
+#endif

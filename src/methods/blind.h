@@ -1,0 +1,27 @@
+/* Showing answers to a model without their authors, and naming them again for the reader. */
+#ifndef METHODS_BLIND_H
+#define METHODS_BLIND_H
+
+#include "methods/answers.h"
+
+struct blind {
+    const char *word; /* "Member", unless the material has a Member A of its own */
+    size_t count;
+    const struct seat *seats[PANEL_LIMIT]; /* the usable ones, shuffled: the first is Member-A */
+};
+
+struct blind blind_shuffle(const json_t *inputs, const struct answers *answers, uint64_t seed);
+
+const char *blind_label(struct arena *arena, const struct blind *blind, size_t index);
+
+/* Adds each answer to the prompt under its label, with what gives its author away taken out. */
+void blind_quote(struct arena *arena, const json_t *inputs, const struct blind *blind,
+                 struct prompt *prompt);
+
+/* The text with slugs for labels, in any of the ways that models write them. */
+const char *blind_restore(struct arena *arena, const struct blind *blind, const char *text);
+
+/* Takes out where an author names itself ("As Claude, ..."), given its family's names. */
+const char *blind_mask(struct arena *arena, const char *text, const char *const *names);
+
+#endif

@@ -1,0 +1,28 @@
+/* What a run asks: the prompt, its attachments, and how hard to think. */
+#ifndef METHODS_QUESTION_H
+#define METHODS_QUESTION_H
+
+#include "methods/method.h"
+
+/* Adds `prompt`, `attachments`, `effort` and `max_output_tokens` to the inputs. */
+int question_resolve(const struct setup *setup, json_t *inputs, struct error *err);
+
+/*
+ * A request whose prompt so far is the attachments and then the question. Every role's prompt
+ * begins with these same bytes, so that a provider's cache serves all of them.
+ */
+struct request question_request(struct arena *arena, const json_t *inputs,
+                                const struct panellist *who, const char *role);
+
+/*
+ * Adds text between <tag attributes> and </tag>. `attributes` is a NULL-ended list of names and
+ * values, in which a NULL value leaves its name out. The text cannot close the tag early.
+ */
+void question_quote(struct arena *arena, struct prompt *prompt, const char *tag,
+                    const char *const *attributes, const struct part *content);
+
+/* Lists what was attached, without its text, in an outcome. */
+void question_describe(struct arena *arena, const json_t *inputs, const char *run_id,
+                       json_t *outcome);
+
+#endif

@@ -1,0 +1,16 @@
+#include "methods/uri.h"
+
+const char *uri_response(struct arena *arena, const char *run_id, const char *slug)
+{
+    return arena_printf(arena, URI_PREFIX "%s/responses/%s", run_id, slug);
+}
+
+const char *uri_synthesis(struct arena *arena, const char *run_id)
+{
+    return arena_printf(arena, URI_PREFIX "%s/synthesis", run_id);
+}
+
+const char *uri_attachment(struct arena *arena, const char *run_id, size_t number)
+{
+    return arena_printf(arena, URI_PREFIX "%s/attachments/%zu", run_id, number);
+}

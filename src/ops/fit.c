@@ -1,0 +1,145 @@
+#include "ops/fit.h"
+
+#include <string.h>
+
+#include "base/str.h"
+#include "base/utf8.h"
+
+#define CUT_MARK " […]"
+
+/* What is done to everything below the top level. Each is tried in turn, until the result fits. */
+static const struct level {
+    size_t string_bytes, list_items;
+    const char *dropped[8];
+} levels[] = {
+    {400, 4, {NULL}},
+    {200, 2, {NULL}},
+    {160, 1, {"latency_ms", "tokens_in", "tokens_out", "privacy_tier", "kind", NULL}},
+    {160, 0, {"recommendation", "resource_uri", "cost_usd", "source", NULL}},
+    {80, 0, {"model_id", "stance", NULL}},
+    {80, 0, {"capsule", "error", "reason", NULL}},
+};
+
+/* How many bytes of `text` take no more than `room` once they are escaped. */
+static size_t escaped_within(const char *text, size_t room)
+{
+    size_t length = 0;
+    for (; text[length]; length++) {
+        unsigned char byte = (unsigned char)text[length];
+        size_t size = strchr("\"\\\n\r\t\b\f", byte) ? 2 : byte < ' ' ? 6 : 1;
+        if (size > room)
+            break;
+        room -= size;
+    }
+    return utf8_floor(text, length);
+}
+
+static void cut_string(json_t *string, size_t room)
+{
+    const char *text = json_string_value(string);
+    if (!text[escaped_within(text, room)])
+        return;
+    struct buf kept = {0};
+    buf_add(&kept, text, escaped_within(text, room - MIN(room, strlen(CUT_MARK))));
+    buf_puts(&kept, CUT_MARK);
+    json_string_set(string, kept.data);
+    buf_release(&kept);
+}
+
+static void keep_first(json_t *array, size_t count)
+{
+    while (json_array_size(array) > count)
+        json_array_remove(array, json_array_size(array) - 1);
+}
+
+static void thin(json_t *value, const struct level *level)
+{
+    if (json_is_string(value) && !str_starts(json_string_value(value), "consult://"))
+        cut_string(value, level->string_bytes);
+    js_each (item, value)
+        thin(item, level);
+
+    const char *key;
+    json_t *member;
+    void *next;
+    json_object_foreach_safe (value, next, key, member) {
+        /* A list of numbers, such as a range of lines, is one value. */
+        if (!json_is_number(json_array_get(member, 0)))
+            keep_first(member, level->list_items);
+        bool is_empty = json_is_null(member) || (json_is_array(member) && !json_array_size(member));
+        if (str_index(level->dropped, key) >= 0 || (is_empty && level->dropped[0]))
+            json_object_del(value, key);
+        else
+            thin(member, level);
+    }
+}
+
+static json_t *largest(json_t *result, json_type type)
+{
+    const char *key;
+    json_t *member, *found = NULL;
+    json_object_foreach (result, key, member)
+        if (json_typeof(member) == type && (!found || js_size(member) > js_size(found)))
+            found = member;
+    return found;
+}
+
+static void shrink_details(json_t *result, size_t target)
+{
+    const char *key;
+    json_t *member;
+    for (size_t i = 0; i < COUNT(levels) && js_size(result) > target; i++)
+        json_object_foreach (result, key, member)
+            if (json_is_array(member))
+                thin(member, &levels[i]);
+    json_t *list;
+    while (js_size(result) > target && json_array_size(list = largest(result, JSON_ARRAY)))
+        keep_first(list, json_array_size(list) * 3 / 4);
+}
+
+json_t *fit_result(json_t *result, size_t limit)
+{
+    if (js_size(result) <= limit)
+        return json_incref(result);
+    result = json_deep_copy(result);
+    const char *id = js_str(result, "run_id");
+    js_set(
+        result, "truncated",
+        id ? json_sprintf("This result was cut to fit. get_run(run_id=\"%s\", offset=0) pages the "
+                          "whole of it, and with a slug, one answer.",
+                          id)
+           : json_string("This result was cut to fit. Ask for less at a time."));
+
+    /* The verdict is the longest string. The details leave it up to three quarters of the room. */
+    json_t *verdict = largest(result, JSON_STRING);
+    size_t size = js_size(verdict);
+    shrink_details(result, limit + size - MIN(size, limit * 3 / 4));
+    for (int tries = 0; tries < 8 && (size = js_size(result)) > limit; tries++) {
+        json_t *string = largest(result, JSON_STRING);
+        size_t room = js_size(string) - 2;
+        cut_string(string, room - MIN(room, size - limit));
+    }
+    return result;
+}
+
+int fit_page(json_t *result, const char *text, int64_t offset, size_t limit, struct error *err)
+{
+    size_t total = strlen(text);
+    if (offset < 0 || (size_t)offset > total)
+        return fail_with(err, ERROR_INVALID_INPUT,
+                         "offset is past the end of the text, which has %zu bytes. Use the "
+                         "next_offset of the page before.",
+                         total);
+    size_t start = utf8_floor(text, (size_t)offset), length = total - start;
+    js_set_str(result, "text", "");
+    js_set_int(result, "total_bytes", (int64_t)total);
+    js_set_int(result, "next_offset", (int64_t)total);
+    if (limit)
+        length = escaped_within(text + start, limit - MIN(limit, js_size(result)));
+    js_set(result, "text", json_stringn(text + start, length));
+    if (start + length < total)
+        js_set_int(result, "next_offset", (int64_t)(start + length));
+    else
+        json_object_del(result, "next_offset");
+    return 0;
+}

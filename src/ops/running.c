@@ -1,0 +1,171 @@
+#include "ops/running.h"
+
+#include "methods/method.h"
+#include "methods/report.h"
+#include "os/clock.h"
+
+/* An owner looks for a cancel four times a second. */
+enum {
+    CANCEL_PATIENCE_MS = 3000
+};
+
+static int report(struct op_call *call, const struct run_record *record, json_t *result,
+                  struct error *err)
+{
+    json_t *loaded = report_load(call->site.arena, call->site.store, record, err);
+    return loaded ? json_object_update(result, loaded) : -1;
+}
+
+static int execute(struct op_call *call, const struct method *method, struct run *run,
+                   const json_t *inputs, json_t *result, struct error *err)
+{
+    call->run_id = run_id(run);
+    json_t *outcome = js_own(call->site.arena, json_object());
+    int status = method->execute(run, inputs, outcome, err);
+    struct run_record record = run_end(run, outcome, status < 0 ? err : NULL);
+    if (record.state == RUN_FAILED)
+        return -1;
+    if (record.state != RUN_DONE && !js_true(outcome, "unsaved"))
+        return report(call, &record, result, err);
+    return json_object_update(result, report_compose(call->site.arena, &record, outcome));
+}
+
+int running_begin(struct op_call *call, json_t *result, struct error *err)
+{
+    struct arena *arena = call->site.arena;
+    struct catalog *catalog = op_catalog(call, err);
+    struct caps caps;
+    if (!catalog || catalog_caps(catalog, js_at(call->args, "max_run_usd"), &caps, err) < 0 ||
+        !op_store(call, err))
+        return -1;
+    catalog_limit_privacy(catalog, js_str(call->args, "max_privacy_tier"));
+
+    struct setup setup = {
+        .arena = arena, .catalog = catalog, .store = call->site.store, .args = call->args};
+    if (call->caller.is_agent)
+        setup.roots = roots_load(arena, js_at(catalog->settings, "trusted_roots"));
+    json_t *inputs = js_own(arena, json_object());
+    if (call->op->method->resolve(&setup, inputs, err) < 0)
+        return -1;
+    js_set_str(inputs, "max_privacy_tier", privacy_names[catalog->max_privacy]);
+
+    struct run *run =
+        run_begin(&call->site, call->op->name, inputs, &caps, js_true(call->args, "dry_run"), err);
+    return run ? execute(call, call->op->method, run, inputs, result, err) : -1;
+}
+
+static void announce_wait(struct op_call *call)
+{
+    call->site.on_event(
+        call->site.data,
+        json_pack("{ssssso}", "event", "run_started", "run_id", call->run_id, "message",
+                  json_sprintf("Run %s is already going; waiting for it", call->run_id)));
+}
+
+/*
+ * Gets the run's lock, and then its record. If the run has an owner this waits, and `*lock` stays
+ * NULL when that owner brings it to an end, or when the call is stopped.
+ */
+static int acquire(struct op_call *call, struct run_record *record, struct lock **lock,
+                   struct error *err)
+{
+    const char *home = engine_home(call->site.engine);
+    bool owned = false;
+    do {
+        if (op_find_run(call, record, err) < 0)
+            return -1;
+        if (record->state == RUN_RUNNING && !owned)
+            announce_wait(call);
+        owned = owned || record->state == RUN_RUNNING;
+        if (owned && record->state != RUN_RUNNING && record->state != RUN_INTERRUPTED)
+            return 0;
+        if (record->state != RUN_RUNNING &&
+            run_try_lock(call->site.arena, home, record->id, lock, err) < 0)
+            return -1;
+    } while (!*lock && op_pause(call));
+    return *lock ? runs_find(call->site.store, call->site.arena, record->id, record, err) : 0;
+}
+
+static bool has_nothing_left(const struct run_record *record)
+{
+    return record->dry_run || (record->state == RUN_DONE && !record->partial);
+}
+
+/* Everything that a resume needs but the lock, so that a fault is reported before any wait. */
+static json_t *prepare_resume(struct op_call *call, const struct run_record *record,
+                              struct caps *caps, struct error *err)
+{
+    struct arena *arena = call->site.arena;
+    const json_t *asked = js_at(call->args, "max_run_usd");
+    if (!asked)
+        asked = js_own(arena, json_real(money_to_usd(record->cap)));
+    if (!op_catalog(call, err) || catalog_caps(call->site.catalog, asked, caps, err) < 0)
+        return NULL;
+    json_t *inputs = runs_inputs(call->site.store, arena, record->id, err);
+    catalog_limit_privacy(call->site.catalog, js_str(inputs, "max_privacy_tier"));
+    return inputs;
+}
+
+int running_resume(struct op_call *call, json_t *result, struct error *err)
+{
+    struct run_record record;
+    if (op_find_run(call, &record, err) < 0 || report_check_kept(&record, err) < 0)
+        return -1;
+    if (has_nothing_left(&record))
+        return report(call, &record, result, err);
+    struct caps caps;
+    const struct op *op = op_find(record.tool, err);
+    const json_t *inputs = op ? prepare_resume(call, &record, &caps, err) : NULL;
+    if (!inputs)
+        return -1;
+
+    struct lock *lock = NULL;
+    int status = acquire(call, &record, &lock, err);
+    if (status < 0 || !lock || has_nothing_left(&record) || record.pruned) {
+        lock_free(lock);
+        return status < 0 ? -1 : report(call, &record, result, err);
+    }
+    struct run *run = run_take_over(&call->site, &record, lock, &caps, err);
+    return run ? execute(call, op->method, run, inputs, result, err) : -1;
+}
+
+/* A run whose owner has died has nobody to see the request, so it is marked here. */
+static int cancel_orphan(struct op_call *call, struct run_record *record, struct error *err)
+{
+    struct lock *lock;
+    if (run_try_lock(call->site.arena, engine_home(call->site.engine), record->id, &lock, err) < 0)
+        return -1;
+    int status = lock ? runs_find(call->site.store, call->site.arena, record->id, record, err) : 0;
+    if (lock && status == 0 && (record->state == RUN_RUNNING || record->state == RUN_INTERRUPTED)) {
+        record->state = RUN_CANCELLED;
+        status = runs_update(call->site.store, record, NULL, err);
+    }
+    lock_free(lock);
+    return status;
+}
+
+static const char *cancel_message(enum run_state state)
+{
+    if (state == RUN_CANCELLED)
+        return "The run is cancelled. Its finished answers are kept, for synthesise or a resume.";
+    if (state == RUN_DONE || state == RUN_FAILED)
+        return "The run had already ended, so there was nothing to cancel.";
+    return "The run has been asked to stop, but the process that owns it has not yet done so.";
+}
+
+int running_cancel(struct op_call *call, json_t *result, struct error *err)
+{
+    struct run_record record;
+    if (op_find_run(call, &record, err) < 0 ||
+        runs_request_cancel(call->site.store, record.id, err) < 0)
+        return -1;
+    int64_t deadline = clock_steady_ms() + CANCEL_PATIENCE_MS;
+    while (record.state == RUN_RUNNING && clock_steady_ms() < deadline && op_pause(call))
+        if (op_find_run(call, &record, err) < 0)
+            return -1;
+    if (record.state == RUN_INTERRUPTED && cancel_orphan(call, &record, err) < 0)
+        return -1;
+    js_set_str(result, "message", cancel_message(record.state));
+    return json_object_update(result,
+                              js_own(call->site.arena, report_summary(call->site.arena, &record)));
+}

@@ -1,0 +1,52 @@
+#include "ops/table.h"
+
+#include "base/str.h"
+#include "catalog/provider.h"
+
+const struct op *const ops[] = {
+    &op_consult,     &op_panel,          &op_synthesise, &op_get_run, &op_resume_run,
+    &op_cancel_run,  &op_list_runs,      &op_export_run, &op_ledger,  &op_gc,
+    &op_list_models, &op_refresh_models, NULL,
+};
+
+const struct param param_run_id = {
+    .name = "run_id",
+    .required = true,
+    .help = "The run: its id, either end of it, or \"last\"",
+};
+
+const struct param param_max_run_usd = {
+    .name = "max_run_usd",
+    .type = PARAM_NUMBER,
+    .max = 1e6,
+    .help = "The most that the run may cost, in US dollars (default 5)",
+};
+
+const struct param param_dry_run = {
+    .name = "dry_run",
+    .type = PARAM_BOOLEAN,
+    .help = "Show who would be asked and the estimate, and call nobody",
+    .hint = "Estimate only",
+};
+
+const struct param param_max_privacy_tier = {
+    .name = "max_privacy_tier",
+    .choices = privacy_names,
+    .help = "Bar every model beyond this tier, in any role",
+};
+
+const struct op *op_find(const char *name, struct error *err)
+{
+    const char *names[COUNT(ops)] = {0};
+    for (size_t i = 0; ops[i]; i++) {
+        if (str_eq(ops[i]->name, name))
+            return ops[i];
+        names[i] = ops[i]->name;
+    }
+    struct arena *arena = arena_new();
+    error_set(err, ERROR_INVALID_INPUT, "There is no tool called \"%s\".%s The tools are %s.",
+              str_excerpt(arena, name, 60), str_suggest(arena, name, names),
+              str_join(arena, names, ", "));
+    arena_free(arena);
+    return NULL;
+}

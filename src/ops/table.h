@@ -1,0 +1,24 @@
+/* For the files that define operations: the rows, and the parameters that several of them share. */
+#ifndef OPS_TABLE_H
+#define OPS_TABLE_H
+
+#include "ops/op.h"
+
+#define PARAMS(...) ((const struct param *const[]){__VA_ARGS__, NULL})
+
+extern const struct param param_run_id, param_max_run_usd, param_dry_run, param_max_privacy_tier;
+
+/* What every operation that calls a model takes. */
+#define RUN_PARAMS &param_max_run_usd, &param_max_privacy_tier, &param_dry_run
+
+/* table_panels.c */
+extern const struct op op_consult, op_panel, op_synthesise;
+
+/* table_runs.c */
+extern const struct op op_get_run, op_resume_run, op_cancel_run;
+extern const struct op op_list_runs, op_export_run, op_ledger, op_gc;
+
+/* table_setup.c */
+extern const struct op op_list_models, op_refresh_models;
+
+#endif

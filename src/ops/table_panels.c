@@ -1,0 +1,140 @@
+/* The `panels` group. */
+#include "catalog/panel.h"
+#include "context/attachment.h"
+#include "methods/capsule.h"
+#include "methods/method.h"
+#include "ops/table.h"
+
+static const struct param prompt = {
+    .name = "prompt",
+    .required = true,
+    .help = "The question",
+    .hint = "Self-contained: the goal, constraints and what was tried",
+};
+
+static const struct param models = {
+    .name = "models",
+    .type = PARAM_MODELS,
+    .min = 1,
+    .max = PANEL_LIMIT,
+    .help = "The panel, in place of a tier: aliases or provider/model, with :N for copies",
+    .hint = "Overrides tier. model: alias (claude-opus, gpt, gemini-pro) or provider/id",
+};
+
+static const struct param tier = {
+    .name = "tier",
+    .help = "A named panel: auto (the default), nano, quick, standard, wide, deep, code, review",
+    .hint = "auto (default), nano, quick, standard, wide, deep, code, review",
+};
+
+static const struct param attachments = {
+    .name = "attachments",
+    .type = PARAM_ATTACHMENTS,
+    .max = ATTACHMENT_COUNT_LIMIT,
+    .help = "A text file to send with the question",
+    .hint = "{path} or {source:\"git_diff\",base}",
+};
+
+static const struct param stance = {
+    .name = "stance",
+    .help = "How members without a stance of their own should look at it: neutral, staff_engineer, "
+            "security, sre, product, contrarian, future_self, cost, junior, for, against, or a "
+            "sentence",
+    .hint = "security, sre, cost, contrarian, for, against… or a sentence",
+};
+
+static const struct param roles = {
+    .name = "roles",
+    .type = PARAM_MAP,
+    .help = "Stances for single members, as name=stance",
+    .hint = "{alias:stance}",
+};
+
+static const struct param effort = {
+    .name = "effort",
+    .choices = (const char *const[]){"low", "medium", "high", NULL},
+    .help = "How hard reasoning models should think",
+};
+
+static const struct param max_output_tokens = {
+    .name = "max_output_tokens",
+    .type = PARAM_INTEGER,
+    .min = 16,
+    .max = 2e6,
+    .help = "Each call's output limit, thinking included (default 16000)",
+};
+
+static const struct param blinded = {
+    .name = "blinded",
+    .type = PARAM_BOOLEAN,
+    .help = "Call the members panellist-1, panellist-2 and so on",
+};
+
+static const struct param capsule_kind = {
+    .name = "capsule_kind",
+    .choices = capsule_kinds,
+    .help = "The form of each answer's short summary (default decision)",
+};
+
+static const struct param extract_capsules = {
+    .name = "extract_capsules",
+    .type = PARAM_BOOLEAN,
+    .help = "Get a short summary of each answer (on by default)",
+};
+
+static const struct param synthesiser = {
+    .name = "synthesiser",
+    .help = "Who writes the verdict (default: the strongest member that answered)",
+};
+
+static const struct param by_model = {
+    .name = "by_model",
+    .help = "Who writes the verdict (default: as for a new run)",
+};
+
+static const struct param rubric = {
+    .name = "rubric",
+    .help = "What the verdict is for: consensus (the default), code_review, research_brief, "
+            "critique, or a sentence",
+    .hint = "consensus, code_review, research_brief, critique or a sentence",
+};
+
+#define PANEL_PARAMS                                                                       \
+    &prompt, &attachments, &tier, &models, &stance, &effort, &max_output_tokens, &blinded, \
+        &capsule_kind, &extract_capsules
+
+const struct op op_consult = {
+    .name = "consult",
+    .group = "panels",
+    .summary = "Ask a panel, and get a verdict with the dissent kept",
+    .description =
+        "Get a second opinion: asks several models at once and returns one verdict with the "
+        "dissent kept. Use when stuck, or before a choice that is hard to undo. Not for "
+        "what you can look up or test. They see only the prompt and attachments.",
+    .params = PARAMS(PANEL_PARAMS, &roles, &synthesiser, &rubric, RUN_PARAMS),
+    .flags = OP_TOOL | OP_RUNS | OP_READ_ONLY,
+    .method = &method_consult,
+};
+
+const struct op op_panel = {
+    .name = "panel",
+    .group = "panels",
+    .summary = "Ask a panel, and get each member's answer",
+    .description = "Asks several models at once and returns a short capsule of each answer. Use to "
+                   "weigh the views yourself; for a verdict use consult.",
+    .params = PARAMS(PANEL_PARAMS, RUN_PARAMS),
+    .flags = OP_TOOL | OP_RUNS | OP_READ_ONLY,
+    .method = &method_panel,
+};
+
+const struct op op_synthesise = {
+    .name = "synthesise",
+    .group = "panels",
+    .summary = "Write a new verdict from a stored run's answers",
+    .description =
+        "Writes a new verdict from a run's answers so far, without asking the panel again. "
+        "Use after panel, or to skip a straggler.",
+    .params = PARAMS(&param_run_id, &by_model, &rubric, RUN_PARAMS),
+    .flags = OP_TOOL | OP_RUNS | OP_READ_ONLY,
+    .method = &method_synthesise,
+};
