@@ -107,7 +107,7 @@ def test_a_broken_config_names_its_file_line_and_cause(sandbox: Sandbox) -> None
 
     message = sandbox.call_error("panel", question("gpt"))["message"]
 
-    assert str(config) in message
+    assert ".consult/config.json" in message
     assert re.search(r"line 4\b|\.json:4\b", message)
     assert "':' expected" in message
 

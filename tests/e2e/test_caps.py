@@ -84,7 +84,7 @@ def test_a_run_whose_estimate_passes_the_cap_calls_nobody_until_it_is_raised(
 ) -> None:
     models = sandbox.add_models("ada", "bob")
 
-    stopped = sandbox.call("consult", question(*models, max_run_usd=0.0001))
+    stopped = sandbox.start("consult", question(*models, max_run_usd=0.0001)).result()
 
     assert not mock.requests
     assert (stopped["partial"], stopped["cost_usd"]) == (True, 0)

@@ -39,7 +39,7 @@ def test_writing_to_anthropics_cache_costs_a_quarter_more(
 ) -> None:
     sandbox.use("anthropic")
     costs = []
-    for usage in (Usage(fresh=10_000), Usage(cache_writes=10_000)):
+    for usage in (Usage(fresh=100_000, text=1), Usage(cache_writes=100_000, text=1)):
         mock.default = answer(usage=usage)
         costs.append(sandbox.call("panel", question("claude-opus"))["cost_usd"])
 

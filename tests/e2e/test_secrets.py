@@ -91,7 +91,7 @@ def test_a_line_break_in_a_key_cannot_add_a_header(sandbox: Sandbox, mock: MockP
     done = sandbox.start("panel", question(*models)).finish()
 
     assert not any("x-added" in request.headers for request in mock.requests)
-    assert "VAULT_KEY" in done.stdout
+    assert "line break" in done.stdout
     assert KEY not in done.stdout + done.stderr
 
 
