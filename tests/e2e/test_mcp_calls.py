@@ -79,8 +79,9 @@ def test_progress_rises_goes_on_in_silence_and_ends_with_the_answer(sandbox: San
 
 
 def test_there_is_no_progress_without_a_token(sandbox: Sandbox) -> None:
+    sandbox.add_models("ada")
     server = Connection(sandbox)
-    assert server.call("panel", question(*sandbox.add_models("ada")))["state"] == "done"
+    assert server.call("panel", question("ada"))["state"] == "done"
     assert all("id" in message for message in server.received())
 
 

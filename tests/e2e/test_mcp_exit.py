@@ -62,10 +62,11 @@ def test_an_unfinished_run_can_be_resumed(
 def test_a_client_that_does_not_read_blocks_nothing(
     sandbox: Sandbox, mock: MockProvider, ending: str
 ) -> None:
+    sandbox.add_models("ada")
     server = Connection(sandbox, read=False)
     for _ in range(500):
         server.send("tools/list")
-    server.start("panel", question(*sandbox.add_models("ada")))
+    server.start("panel", question("ada"))
 
     wait_until(lambda: mock.calls("ada"), "the last request to be served")
     end(server, ending)

@@ -37,12 +37,13 @@ def test_the_handshake_echoes_a_known_version(sandbox: Sandbox, asked: str, give
 
 @every_version
 def test_a_version_gets_only_the_fields_it_knows(sandbox: Sandbox, version: str) -> None:
+    sandbox.add_models("ada")
     server = Connection(sandbox, version=version)
     stateless = {"resultType", "_meta"} if version == MODERN else set()
     cached = stateless and stateless | {"ttlMs", "cacheScope"}
 
     listing = server.result("tools/list")
-    call = server.start("panel", question(*sandbox.add_models("ada")), token="t")
+    call = server.start("panel", question("ada"), token="t")
     uri = server.outcome(call)["manifest"][0]["resource_uri"]
 
     assert set(listing) == {"tools"} | cached
@@ -103,9 +104,10 @@ def test_a_subscription_is_acknowledged_and_lasts_until_the_end(sandbox: Sandbox
 
 
 def test_a_batch_gets_one_array_of_answers(sandbox: Sandbox) -> None:
+    sandbox.add_models("ada")
     server = Connection(sandbox, version="2025-03-26")
     note = {"jsonrpc": "2.0", "method": "notifications/initialized"}
-    call = {"name": "panel", "arguments": question(*sandbox.add_models("ada"))}
+    call = {"name": "panel", "arguments": question("ada")}
 
     server.write([note, note])
     server.write([server.message("tools/call", call, "a"), note, server.message("ping", id="b"), 7])
