@@ -4,6 +4,7 @@ This runs by itself in a virtual environment, as the only code that needs py-rat
 """
 
 import asyncio
+import os
 import sys
 from pathlib import Path
 
@@ -22,3 +23,5 @@ async def install_package(spec: str, prefix: Path, cache: Path) -> None:
 
 if __name__ == "__main__":
     asyncio.run(install_package(sys.argv[1], Path(sys.argv[2]), Path(sys.argv[3])))
+    # py-rattler's threads may call into Python as it shuts down, and crash a finished install.
+    os._exit(0)

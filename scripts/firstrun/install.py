@@ -66,4 +66,5 @@ def _run(command: list[object], failure: str) -> None:
         check=False,
     )
     if done.returncode != 0:
-        raise FirstRunError(f"{failure}\n{last_lines(done.stdout)}")
+        detail = last_lines(done.stdout) or f"It ended silently, with status {done.returncode}."
+        raise FirstRunError(f"{failure}\n{detail}")
