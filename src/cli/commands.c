@@ -6,8 +6,8 @@
 #include "cli/serve.h"
 
 static const struct param *const call_params[] = {
-    &(const struct param){.name = "tool", .help = "The operation to call: see below."},
-    &(const struct param){.name = "arguments", .help = "Its arguments, as one JSON object."},
+    &(const struct param){.name = "tool", .help = "The operation to call: see below"},
+    &(const struct param){.name = "arguments", .help = "Its arguments, as one JSON object"},
     NULL,
 };
 
@@ -32,12 +32,12 @@ static int run_call(struct cli *cli, const json_t *args)
 static const struct param *const serve_params[] = {
     &(const struct param){
         .name = "tools",
-        .help = "The groups of tools to offer, with commas between.",
+        .help = "The groups of tools to offer, with commas between",
     },
     &(const struct param){
         .name = "wait",
         .type = PARAM_NUMBER,
-        .help = "Seconds until a call that is still running returns what it has so far.",
+        .help = "Seconds until a call that is still running returns what it has so far",
         .max = 24 * 60 * 60,
     },
     NULL,
@@ -49,7 +49,7 @@ static int run_serve(struct cli *cli, const json_t *args)
 }
 
 static const struct param *const help_params[] = {
-    &(const struct param){.name = "command", .help = "The command to explain."},
+    &(const struct param){.name = "command", .help = "The command to explain"},
     NULL,
 };
 
@@ -97,7 +97,7 @@ const struct command commands[] = {
     {
         .name = "show",
         .words = {{"ID", "run_id"}, {"SLUG", "slug", WORD_OPTIONAL}},
-        .summary = "Print a stored run, or one panellist's answer.",
+        .summary = "Print a stored run, or one panellist's answer",
         .op = "get_run",
         .render = render_stored,
         .examples = {"show last", "show last claude-opus"},
@@ -151,7 +151,7 @@ const struct command commands[] = {
     {
         .name = "call",
         .words = {{"TOOL", "tool"}, {"JSON", "arguments", WORD_OPTIONAL | WORD_STDIN}},
-        .summary = "Call any operation with JSON, and print JSON: for scripts.",
+        .summary = "Call any operation with JSON, and print JSON: for scripts",
         .params = call_params,
         .run = run_call,
         .always_json = true,
@@ -159,7 +159,7 @@ const struct command commands[] = {
     },
     {
         .name = "serve",
-        .summary = "Serve the tools to a coding agent, by MCP on stdin and stdout.",
+        .summary = "Serve the tools to a coding agent, by MCP on stdin and stdout",
         .params = serve_params,
         .run = run_serve,
         .examples = {"serve", "serve --tools panels --wait 120"},
@@ -167,7 +167,7 @@ const struct command commands[] = {
     {
         .name = "help",
         .words = {{"COMMAND", "command", WORD_OPTIONAL | WORD_REST}},
-        .summary = "Explain a command and its flags.",
+        .summary = "Explain a command and its flags",
         .params = help_params,
         .run = run_help,
         .examples = {"help panel"},

@@ -99,7 +99,12 @@ void console_say(struct console *console, const char *format, ...)
     va_start(args, format);
     buf_vprintf(&text, format, args);
     va_end(args);
-    layout_hang(&lines, "", "", buf_text(&text), console_width(console));
+    for (char *rest = text.data, *line; (line = strsep(&rest, "\n"));) {
+        if (str_starts(line, "- "))
+            layout_hang(&lines, "- ", "  ", line + 2, console_width(console));
+        else
+            layout_hang(&lines, "", "", line, console_width(console));
+    }
     console_print(console, buf_text(&lines));
     buf_release(&lines);
     buf_release(&text);

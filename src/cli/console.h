@@ -26,7 +26,7 @@ bool console_can_redraw(const struct console *console);
 
 void console_print(struct console *console, const char *text);
 
-/* One paragraph and its line break, wrapped if there is a window. */
+/* A message and its line break, wrapped if there is a window. Lines that start "- " hang. */
 void console_say(struct console *console, const char *format, ...) PRINTF(2);
 
 /* One value and a line break. Control characters are escaped, so that none is lost. */

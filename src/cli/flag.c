@@ -30,14 +30,19 @@ static json_t *diff_item(const char *range, struct error *err)
 }
 
 static const struct flag attachment_shorthands[] = {
-    {"--file", "-f", "FILE", "Attach a file. Repeat it for more.", .make_item = file_item},
-    {"--diff", NULL, "BASE[..HEAD]", "Attach a git diff.", .make_item = diff_item},
+    {"--file", "-f", "FILE", "Attach a file; repeat it for more", .make_item = file_item},
+    {"--diff", NULL, "BASE[..HEAD]", "Attach a git diff", .make_item = diff_item},
 };
 
 static const char *const value_labels[] = {
-    [PARAM_STRING] = "TEXT",      [PARAM_INTEGER] = "N",     [PARAM_NUMBER] = "N",
-    [PARAM_BOOLEAN] = NULL,       [PARAM_STRINGS] = "A,B",   [PARAM_MODELS] = "A,B",
-    [PARAM_ATTACHMENTS] = "JSON", [PARAM_MAP] = "KEY=VALUE",
+    [PARAM_STRING] = "TEXT",
+    [PARAM_INTEGER] = "N",
+    [PARAM_NUMBER] = "N",
+    [PARAM_BOOLEAN] = NULL,
+    [PARAM_STRINGS] = "A,B",
+    [PARAM_MODELS] = "A,B",
+    [PARAM_ATTACHMENTS] = "FILE|JSON",
+    [PARAM_MAP] = "KEY=VALUE",
 };
 
 /* Both max_run_usd and diversePersonas become words with hyphens between. */

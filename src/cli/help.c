@@ -29,7 +29,7 @@ static const char *describe(struct help *help, const char *text, const struct pa
 {
     if (!param->choices)
         return text;
-    return arena_printf(help->arena, "%s One of: %s.", text ? text : "",
+    return arena_printf(help->arena, "%s: %s", text ? text : "",
                         str_join(help->arena, param->choices, ", "));
 }
 
@@ -50,7 +50,7 @@ static void add_words(struct help *help, const struct command *command)
             continue;
         const char *text = describe(help, (*param)->help, *param);
         if (word->flags & WORD_STDIN)
-            text = arena_printf(help->arena, "%s Write - to read it from stdin.", text);
+            text = arena_printf(help->arena, "%s; - reads it from stdin", text);
         table_row(&table, word->label, text);
     }
     add_section(help, "Arguments", &table);
@@ -76,7 +76,7 @@ static void add_flags(struct help *help, const char *heading, const struct comma
         if (!flag->is_negation && !word_for(command, flag->param))
             table_row(&table, flag_synopsis(help, flag), describe(help, flag->help, flag->param));
     if (command->op)
-        table_row(&table, "--json", "Print the result, or the failure, as JSON.");
+        table_row(&table, "--json", "Print the result, or the failure, as JSON");
     add_section(help, heading, &table);
 }
 

@@ -12,6 +12,9 @@
 /* No answer is this long, and md4c is slow on some large texts: past it, the text is left as is. */
 #define MOST_MARKDOWN (256 * KIB)
 
+/* Short rows are padded, so a small text can stand for a vast table. */
+#define MOST_CELLS ((size_t)20000)
+
 /* The document, a quote, a list or an item. */
 struct container {
     struct container *parent;
@@ -31,6 +34,7 @@ struct page {
     bool wants_gap;
     struct table table;
     struct buf align;
+    size_t cell_count;
 };
 
 static const char *take_indent(struct page *page)
@@ -165,6 +169,7 @@ static int enter_block(MD_BLOCKTYPE type, void *detail, void *data)
 /* A bar in a cell is written with a backslash, which md4c leaves in place inside code. */
 static void add_cell(struct page *page)
 {
+    page->cell_count++;
     table_add(&page->table, str_replace(page->arena, take_text(page), "\\|", "|"));
 }
 
@@ -196,7 +201,7 @@ static int leave_block(MD_BLOCKTYPE type, void *detail, void *data)
         pop(page);
     bool inside_table = page->align.length > 0;
     page->wants_gap = !inside_table && !page->container->is_tight;
-    return 0;
+    return page->cell_count > MOST_CELLS ? -1 : 0;
 }
 
 static int enter_span(MD_SPANTYPE type, void *detail, void *data)

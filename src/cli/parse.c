@@ -9,6 +9,8 @@
 #include "cli/flag.h"
 #include "os/file.h"
 
+#define SPACES " \t\n"
+
 struct parser {
     struct arena *arena;
     const struct command *command;
@@ -27,10 +29,17 @@ static size_t list_length(const char *const *list)
     return length;
 }
 
-/* A question may start with a dash, as "--force or not?" does. A flag's name has no spaces. */
-static bool is_flag(const char *typed)
+static bool has_dash(const char *typed)
 {
-    return typed[0] == '-' && typed[1] && strchr("=", typed[strcspn(typed, "= \t\n")]);
+    return typed[0] == '-' && typed[1];
+}
+
+/* A question may start with a dash, as "--force or not?" does. A flag's name has no spaces. */
+static bool is_flag(const struct flag *flags, const char *typed)
+{
+    if (!has_dash(typed))
+        return false;
+    return !strpbrk(typed, SPACES) || (flag_find(flags, typed) && !strchr(SPACES, typed[2]));
 }
 
 /* Where the first word would be if the flags were this command's, or NULL if they are not. */
@@ -38,7 +47,7 @@ static const char **first_word(struct arena *arena, const struct command *comman
                                const char **typed)
 {
     const struct flag *flags = flags_of(arena, command_params(command));
-    for (; *typed && is_flag(*typed); typed++) {
+    for (; *typed && is_flag(flags, *typed); typed++) {
         const struct flag *flag = flag_find(flags, *typed);
         if (!flag)
             return NULL;
@@ -130,7 +139,8 @@ static int take_flag(struct parser *parser, const char *const *typed, struct err
         return unknown_flag(parser, *typed, err);
     const char *value = flag_attached_value(*typed);
     bool takes_next = flag->value_label && !value;
-    if (takes_next && (!typed[1] || (str_starts(typed[1], "--") && is_flag(typed[1]))))
+    if (takes_next &&
+        (!typed[1] || (str_starts(typed[1], "--") && is_flag(parser->flags, typed[1]))))
         return fail_with(err, ERROR_INVALID_INPUT, "%s needs a value. Write %s %s.", *typed, *typed,
                          flag->value_label);
     if (flag_apply(parser->arena, flag, takes_next ? typed[1] : value, parser->args, err) < 0)
@@ -140,23 +150,27 @@ static int take_flag(struct parser *parser, const char *const *typed, struct err
 
 static int take_flags(struct parser *parser, const char *const *typed, struct error *err)
 {
+    const char *dashed_word = NULL;
     for (int used; *typed; typed += used) {
         used = 1;
-        if (parser->flags_ended || !is_flag(*typed))
+        if (parser->flags_ended || !is_flag(parser->flags, *typed)) {
             parser->words[parser->word_count++] = *typed;
-        else if (str_eq(*typed, "--"))
+            dashed_word = !parser->flags_ended && has_dash(*typed) ? *typed : dashed_word;
+        } else if (str_eq(*typed, "--")) {
             parser->flags_ended = true;
-        else if ((used = take_flag(parser, typed, err)) < 0)
+        } else if ((used = take_flag(parser, typed, err)) < 0) {
             return -1;
+        }
     }
-    return 0;
+    /* Beside a question, "--tier nano" in quotes is a flag gone wrong, not more of the question. */
+    return dashed_word && parser->word_count > 1 ? unknown_flag(parser, dashed_word, err) : 0;
 }
 
 /* Chinese, Japanese and Thai put no spaces in a whole question; their characters have 3 bytes. */
 static bool is_bare_word(const char *typed)
 {
     for (const char *at = typed; *at; at++)
-        if (strchr(" \t\n", *at) || (unsigned char)*at >= 0xE0)
+        if (strchr(SPACES, *at) || (unsigned char)*at >= 0xE0)
             return false;
     return *typed && !str_eq(typed, "-");
 }

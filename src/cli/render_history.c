@@ -24,6 +24,8 @@ static const char *local_time(struct arena *arena, const char *iso)
 static const char *state_of(struct arena *arena, const json_t *run)
 {
     const char *state = js_str_or(run, "state", "");
+    if (js_true(run, "dry_run"))
+        return DIM "dry run" PLAIN;
     if (str_eq(state, "done"))
         return js_true(run, "partial") ? YELLOW "partial" PLAIN : GREEN "done" PLAIN;
     const char *style = str_eq(state, "running") ? CYAN : str_eq(state, "failed") ? RED : YELLOW;

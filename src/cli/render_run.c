@@ -96,7 +96,7 @@ void render_run(struct cli *cli, const json_t *result)
         print_markdown(cli, js_str(result, "synthesis"));
     else
         print_answers(cli, result);
-    if (cli->out.is_terminal && cli->err.is_terminal)
+    if (cli->out.is_terminal && cli->err.is_terminal && !result_is_dry_run(result))
         console_print(&cli->err, "\n");
     render_footer(cli, result);
 }

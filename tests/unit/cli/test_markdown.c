@@ -59,6 +59,17 @@ static void a_bar_in_a_cell_loses_its_backslash(void **state)
     assert_string_equal(plain(*state, "|x|\n|---|\n|`a\\|b`|", 30), "x\n`a|b`\n");
 }
 
+static void a_vast_table_is_left_as_written(void **state)
+{
+    struct buf text = {0};
+    layout_repeat(&text, "|a", 100);
+    buf_puts(&text, "|\n");
+    layout_repeat(&text, "|---", 100);
+    layout_repeat(&text, "|\n|x", 30000);
+    const char *markdown = buf_finish(&text, *state);
+    assert_ptr_equal(markdown_render(*state, markdown, 80, true), markdown);
+}
+
 static void a_link_shows_where_it_leads(void **state)
 {
     assert_string_equal(plain(*state, "[docs](https://a.test/?x&amp;y) <https://b.test> [c]()", 80),
@@ -119,6 +130,7 @@ int main(void)
         arena_test(code_is_left_as_it_was_written),
         arena_test(a_table_keeps_its_alignment),
         arena_test(a_bar_in_a_cell_loses_its_backslash),
+        arena_test(a_vast_table_is_left_as_written),
         arena_test(a_link_shows_where_it_leads),
         arena_test(angle_brackets_are_text),
         arena_test(entities_become_valid_characters),
