@@ -90,9 +90,9 @@ int cli_fail(struct cli *cli, const struct error *err)
 int cli_perform(struct cli *cli, const struct op *op, json_t *args, renderer *render)
 {
     json_t *result = watch_job(cli, op, args);
-    /* Whoever stopped a run wants the prompt back, not pages of what it had so far. */
+    /* Whoever stopped a run wants the prompt back, not pages that `show` can give later. */
     bool stopped = signals_caught() && (op->flags & OP_RUNS) && !result_is_failure(result) &&
-                   !str_eq(js_str(result, "state"), "done");
+                   !str_eq(js_str(result, "state"), "done") && !js_true(result, "unsaved");
     if (cli->json || !stopped)
         print_result(cli, result, render);
     if (stopped)

@@ -47,6 +47,19 @@ static const char *answer_text(const json_t *answer)
     return str_blank(prose) ? js_str_or(answer, "text", "") : prose;
 }
 
+/* The answers of a run that could not be stored come with its result. */
+static const json_t *find_answer(struct cli *cli, const json_t *run, const char *slug,
+                                 struct error *err)
+{
+    js_each (answer, js_at(run, "answers"))
+        if (str_eq(js_str(answer, "slug"), slug) && str_eq(js_str(answer, "role"), "member"))
+            return answer;
+    json_t *args = js_own(cli->arena, must(json_object()));
+    js_copy(args, run, "run_id");
+    js_set_str(args, "slug", slug);
+    return cli_fetch(cli, "get_run", args, err);
+}
+
 static void print_answer(struct cli *cli, const json_t *run, const json_t *entry)
 {
     const char *slug = js_str_or(entry, "slug", ""), *model = js_str(entry, "model_id");
@@ -58,11 +71,7 @@ static void print_answer(struct cli *cli, const json_t *run, const json_t *entry
     console_print(&cli->out, "\n");
 
     struct error err;
-    json_t *args = js_own(cli->arena, must(json_object()));
-    js_copy(args, run, "run_id");
-    js_copy(args, entry, "slug");
-    /* An answer that could not be stored comes with the result. */
-    const json_t *answer = js_at(entry, "text") ? entry : cli_fetch(cli, "get_run", args, &err);
+    const json_t *answer = find_answer(cli, run, slug, &err);
     if (answer)
         print_markdown(cli, answer_text(answer));
     else

@@ -1,9 +1,11 @@
 """What the commands print into a pipe, and how they end."""
 
+import contextlib
 import json
 import os
 import re
 import signal
+import sqlite3
 import threading
 from pathlib import Path
 
@@ -71,6 +73,22 @@ def test_without_a_synthesis_the_answers_are_printed(sandbox: Sandbox, mock: Moc
 
     mock.script("judge", Reply(VERDICT))
     assert sandbox.run("synthesise", "last", "--by-model", "judge").stdout.endswith(VERDICT + "\n")
+
+
+def test_answers_that_could_not_be_stored_are_printed(sandbox: Sandbox, mock: MockProvider) -> None:
+    go = threading.Event()
+    mock.default = answer("Paid for.", wait=go)
+    process = sandbox.spawn(QUESTION)
+    wait_until(lambda: mock.calls("ada") and mock.calls("bo"))
+    with contextlib.closing(sqlite3.connect(sandbox.state / "consult.db", timeout=60)) as store:
+        store.execute("ALTER TABLE calls RENAME TO lost")
+    go.set()
+
+    done = process.finish()
+
+    assert "not saved" in done.stdout.splitlines()[0]
+    assert done.stdout.count("\nPaid for.\n") == 2
+    assert "Keep this output" in done.stderr
 
 
 def test_a_run_with_no_answer_fails(sandbox: Sandbox, mock: MockProvider) -> None:
