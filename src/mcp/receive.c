@@ -1,4 +1,8 @@
-/* From text to a request: checks a message's shape, and finds its version and its method. */
+/*
+ * From text to a request: checks a message's shape, and finds its version and its method. Each
+ * receive_ function takes over the only reference to its message, because jansson does not make it
+ * safe for two threads to drop theirs at once.
+ */
 #include "base/str.h"
 #include "mcp/batch.h"
 #include "mcp/host.h"
@@ -80,7 +84,7 @@ static void receive_request(struct mcp_server *server, struct mcp_session *sessi
                             struct mcp_channel channel)
 {
     struct arena *arena = arena_new();
-    js_own(arena, json_incref(message));
+    js_own(arena, message);
     json_t *params = js_at(message, "params");
     struct mcp_request *request = arena_alloc(arena, sizeof *request);
     *request = (struct mcp_request){.arena = arena,
@@ -111,15 +115,17 @@ static void receive_one(struct mcp_server *server, struct mcp_session *session, 
                                  "\"jsonrpc\":\"2.0\", a method, and a string or integer id."));
     } else if (id) {
         receive_request(server, session, message, channel);
+        return;
     } else {
         if (str_eq(method, "notifications/cancelled"))
             mcp_request_cancel(server, session, js_at(message, "params.requestId"));
         reply(channel, NULL);
     }
+    json_decref(message);
 }
 
-static void receive_batch(struct mcp_server *server, struct mcp_session *session,
-                          const json_t *messages, struct mcp_channel channel)
+static void receive_batch(struct mcp_server *server, struct mcp_session *session, json_t *messages,
+                          struct mcp_channel channel)
 {
     size_t count = json_array_size(messages);
     if (read_session(server, session).version != MCP_2025_03_26) {
@@ -131,8 +137,9 @@ static void receive_batch(struct mcp_server *server, struct mcp_session *session
     } else {
         struct mcp_channel each = mcp_batch_channel(count, channel);
         js_each (message, messages)
-            receive_one(server, session, message, each);
+            receive_one(server, session, json_deep_copy(message), each);
     }
+    json_decref(messages);
 }
 
 void mcp_receive(struct mcp_server *server, struct mcp_session *session, const char *text,
@@ -153,5 +160,4 @@ void mcp_receive(struct mcp_server *server, struct mcp_session *session, const c
     } else {
         receive_one(server, session, message, channel);
     }
-    json_decref(message);
 }
