@@ -48,6 +48,16 @@ static bool worth_asking(struct catalog *catalog, const struct provider *provide
     return desperate || !usual_port;
 }
 
+/* Ollama takes a name with no tag to mean :latest, and it reads better without. */
+static const char *listed_name(struct arena *arena, const struct provider *provider,
+                               const char *model)
+{
+    size_t length = strlen(model);
+    if (discover_is_ollama(provider) && str_ends(model, ":latest"))
+        length -= strlen(":latest");
+    return arena_printf(arena, "%s/%.*s", provider->name, (int)length, model);
+}
+
 static void add_discovered(struct catalog *catalog, struct candidates *all)
 {
     struct arena *arena = catalog->arena;
@@ -58,7 +68,7 @@ static void add_discovered(struct catalog *catalog, struct candidates *all)
             continue;
         for (const char **model = js_names(arena, discover_models(catalog, provider)); *model;
              model++)
-            add(catalog, all, arena_printf(arena, "%s/%s", *name, *model));
+            add(catalog, all, listed_name(arena, provider, *model));
     }
 }
 

@@ -50,7 +50,7 @@ static int dispatch(struct cli *cli, const char *const *argv)
 int main(int argc, char **argv)
 {
     occupy_standard_descriptors();
-    signals_survive_closed_pipes();
+    signals_set_up();
     struct cli cli = {
         .arena = arena_new(),
         .out = console_open(STDOUT_FILENO),

@@ -48,7 +48,6 @@ static void handle(int signal_number, void (*handler)(int))
 
 static void handle_signals(void)
 {
-    handle(SIGCHLD, SIG_DFL);
     handle(SIGALRM, leave_now);
     handle(SIGINT, leave_soon);
     handle(SIGTERM, leave_soon);

@@ -40,10 +40,11 @@ static void do_nothing(int number)
     (void)number;
 }
 
-void signals_survive_closed_pipes(void)
+void signals_set_up(void)
 {
     /* Child processes would inherit SIG_IGN, but not a handler. */
     set_handler(SIGPIPE, do_nothing);
+    set_handler(SIGCHLD, SIG_DFL);
 }
 
 void signals_catch(void)

@@ -2,8 +2,11 @@
 #ifndef CLI_SIGNALS_H
 #define CLI_SIGNALS_H
 
-/* Makes a closed pipe a failed write, so that it cannot end a run that is being paid for. */
-void signals_survive_closed_pipes(void);
+/*
+ * Makes a closed pipe a failed write, so that it cannot end a run that is being paid for, and keeps
+ * children's exit codes even if our parent had them thrown away.
+ */
+void signals_set_up(void);
 
 /* Until signals_release(), SIGINT, SIGTERM and SIGHUP are only noted. A later SIGINT is fatal. */
 void signals_catch(void);

@@ -88,6 +88,7 @@ void events_call_finished(struct run *run, const struct call *call, bool replaye
     json_t *event =
         call_event(run, call, "call_finished", answer_is_usable(answer) ? "answered" : status);
     js_set_str(event, "status", status);
+    js_set_bool(event, "cost_known", answer->cost_known);
     js_set_optional(event, "error", answer->error);
     if (replayed)
         js_set_bool(event, "replayed", true);

@@ -60,7 +60,7 @@ static const char *unfinished_reason(struct arena *arena, const struct run_recor
                             : arena_printf(arena, "%zu of %zu answered%s. ", answers->usable,
                                            answers->count, running ? " so far" : "");
     if (running)
-        return arena_printf(arena, "%sThe run is still going: call get_run to wait for it.", count);
+        return arena_printf(arena, "%sThe run is still going.", count);
     return arena_printf(arena, "%sThe run was %s. Resuming it repeats no finished call%s.", count,
                         run_state_names[record->state],
                         answers->usable ? ", and synthesise works on the answers so far" : "");

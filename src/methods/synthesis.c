@@ -15,6 +15,11 @@ enum {
     MOST_UNCHOSEN = 3
 };
 
+/* The prompt ends with the start of the question, which long material has pushed far back. */
+enum {
+    REMINDER_BYTES = 300
+};
+
 int synthesis_resolve(const struct setup *setup, const struct panel *panel, const char *named,
                       const char *rubric, json_t *inputs, struct error *err)
 {
@@ -43,7 +48,8 @@ static const char *instructions(struct arena *arena, const json_t *inputs, size_
     return template_fill(
         arena, "synthesis", "situation",
         template_fill(arena, situation, "count", arena_printf(arena, "%zu", answers), NULL),
-        "label", label, "rubric", js_str(inputs, "rubric"), NULL);
+        "label", label, "rubric", js_str(inputs, "rubric"), "question",
+        str_excerpt(arena, js_str_or(inputs, "prompt", ""), REMINDER_BYTES), NULL);
 }
 
 struct request synthesis_forecast(struct arena *arena, const json_t *inputs, size_t answers)

@@ -33,7 +33,7 @@ struct job *job_start(struct engine *engine, const struct op *op, json_t *args,
  *       capsule, synthesis), `slug`, `model_id`, and so far `tokens_out`, `latency_ms` and
  *       `cost_usd`. call_progress comes about four times a second for each call in flight, and
  *       adds `phase` (waiting, thinking, writing). call_finished adds `status` (a manifest's, or
- *       CANCELLED or SKIPPED), `error`, and `replayed` if the answer came from the store.
+ *       CANCELLED or SKIPPED), `error`, `cost_known`, and `replayed` if it came from the store.
  */
 json_t *job_next_event(struct job *job, int64_t timeout_ms);
 

@@ -131,7 +131,7 @@ def test_ollamas_models_are_found_and_a_missing_one_is_refused(
     mock.ollama.add("llama3:latest", LocalModel(parameter_size="8B"))
     mock.ollama.add("llama3:70", LocalModel(parameter_size="70B"))
     mock.ollama.add("gemma:2b", LocalModel(parameter_size="2B"))
-    assert seated(sandbox) == ["ollama/llama3:70", "ollama/gemma:2b", "ollama/llama3:latest"]
+    assert seated(sandbox) == ["ollama/llama3:70", "ollama/gemma:2b", "ollama/llama3"]
     assert seated(sandbox, models=["ollama/llama3:70", "ollama/llama3:2", "gemma:2b"]) == [
         "ollama/llama3:70",
         "ollama/llama3",
