@@ -66,11 +66,13 @@ def _ask_local_model(consult: str, arguments: list[str]) -> int:
     with serve(model.program, model.home) as server:
         say(f"Asking {model.name}. On a CPU this can take a few minutes.")
         command = [consult, *_with_limits(arguments, model)]
+        status = SIGNAL_EXIT_BASE + signal.SIGINT  # if a signal unwinds this process first
         try:
-            return _run_to_end(command, {**os.environ, "OLLAMA_HOST": server.host})
-        except SystemExit:
-            say("The model server stops now. To start it and go on, run: scripts/try resume last")
-            raise
+            status = _run_to_end(command, {**os.environ, "OLLAMA_HOST": server.host})
+        finally:
+            if status > SIGNAL_EXIT_BASE:
+                say("The model server stops now. To go on, run: scripts/try resume last")
+        return status
 
 
 def _with_limits(arguments: list[str], model: LocalModel) -> list[str]:

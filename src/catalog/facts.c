@@ -118,6 +118,8 @@ struct panellist *facts_describe(struct catalog *catalog, const struct provider 
         .budget = tokens(facts, "default_budget_tokens", DEFAULT_BUDGET_TOKENS),
         .timeout_ms = (int64_t)(fmin(timeout_s, LONGEST_TIMEOUT_S) * 1000),
     };
+    const char *known = facts_alias_of(js_at(catalog->settings, "models"), who->id);
+    who->identity = js_str_or(catalog_row(catalog, "models", known), "model", who->id);
     if (!js_at(facts, "pricing") && who->privacy != PRIVACY_LOCAL)
         who->price = ceiling_price(catalog);
     return who;

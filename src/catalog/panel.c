@@ -50,7 +50,10 @@ static int seat_entry(struct catalog *catalog, struct panel *panel, const json_t
         str_trim(catalog->arena, js_str_or(entry, "model", js_str_or(entry, "", "")));
     long copies = split_copies(catalog, &name);
     struct panellist *who = panellist_resolve_via(catalog, name, js_str(tier, "prefer"), err);
-    if (!who && tier) {
+    /* An alias that the user has deleted is no slip, though it is now unknown. */
+    bool is_slip = !who && err->kind == ERROR_UNKNOWN_MODEL &&
+                   !json_object_get(js_at(catalog->built_in, "models"), name);
+    if (!who && tier && !is_slip) {
         json_t *note = js_push(panel->left_out, json_object());
         js_set_str(note, "name", name);
         js_set_str(note, "reason", err->message);
@@ -85,14 +88,8 @@ static int seat_tier(struct catalog *catalog, struct panel *panel, const char *n
 {
     struct arena *arena = catalog->arena;
     const json_t *tier = catalog_row(catalog, "tiers", name);
-    if (!tier && !strcmp(name, "auto"))
-        return seat_auto(catalog, panel, err);
     if (!tier)
-        return fail_with(err, ERROR_INVALID_INPUT,
-                         "There is no tier called \"%.60s\".%s Use one of %s.", name,
-                         str_suggest(arena, name, panel_tier_names(catalog)),
-                         str_join(arena, panel_tier_names(catalog), ", "));
-
+        return seat_auto(catalog, panel, err);
     js_each (entry, json_is_array(tier) ? tier : js_at(tier, "members"))
         if (seat_entry(catalog, panel, entry, tier, err) < 0)
             return -1;
@@ -158,6 +155,17 @@ static int assign_stances(struct catalog *catalog, struct panel *panel, const js
     return 0;
 }
 
+static int check_tier(struct catalog *catalog, const char *name, struct error *err)
+{
+    const char **names = panel_tier_names(catalog);
+    if (str_index(names, name) >= 0)
+        return 0;
+    return fail_with(err, ERROR_INVALID_INPUT, "There is no tier called \"%s\".%s Use one of %s.",
+                     str_excerpt(catalog->arena, name, 60),
+                     str_suggest(catalog->arena, name, names),
+                     str_join(catalog->arena, names, ", "));
+}
+
 struct panel *panel_seat(struct catalog *catalog, const json_t *args, struct error *err)
 {
     struct panel *panel = arena_alloc(catalog->arena, sizeof *panel);
@@ -168,6 +176,8 @@ struct panel *panel_seat(struct catalog *catalog, const json_t *args, struct err
             return NULL;
     const char *tier =
         js_str_or(args, "tier", js_str_or(catalog->settings, "defaults.tier", "auto"));
+    if ((js_at(args, "tier") || !panel->count) && check_tier(catalog, tier, err) < 0)
+        return NULL;
     if (!panel->count && seat_tier(catalog, panel, tier, err) < 0)
         return NULL;
 

@@ -11,6 +11,7 @@ json_t *panellist_to_json(const struct panellist *who)
     js_set_str(json, "model_id", who->id);
     js_set_str(json, "provider", who->provider);
     js_set_str(json, "model", who->model);
+    js_set_str(json, "identity", who->identity);
     js_set_str(json, "family", who->family);
     js_set_optional(json, "stance", who->stance);
     js_set_optional(json, "brief", who->brief);
@@ -35,6 +36,7 @@ struct panellist *panellist_from_json(struct arena *arena, const json_t *json)
         .id = js_str_or(json, "model_id", ""),
         .provider = js_str_or(json, "provider", ""),
         .model = js_str_or(json, "model", ""),
+        .identity = js_str_or(json, "identity", ""),
         .family = js_str_or(json, "family", ""),
         .stance = js_str(json, "stance"),
         .brief = js_str(json, "brief"),

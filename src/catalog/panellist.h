@@ -14,6 +14,7 @@ struct panellist {
     const char *provider; /* "anthropic" */
     const char *model;    /* as the provider knows it: "claude-opus-5-6" */
     const char *id;       /* provider/model */
+    const char *identity; /* the same for every route to one model */
     const char *family;   /* models of one family tend to make the same mistakes */
     const char *stance;   /* a stance's name or a sentence, or NULL */
     const char *brief;    /* the stance as an instruction, or NULL */

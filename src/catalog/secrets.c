@@ -8,15 +8,17 @@
 
 #define REDACTED "[redacted key]"
 
-/* Local servers are given stand-ins such as "none" and "ollama", which are ordinary words. */
-enum {
-    SHORTEST_KEY = 8
-};
+/* Local servers are given stand-ins such as "anything" and "lm-studio", which are ordinary words.
+ */
+static bool is_stand_in(const char *key)
+{
+    return strlen(key) < 8 || (strlen(key) < 16 && !strpbrk(key, "0123456789"));
+}
 
 static void add_key(struct arena *arena, json_t *keys, const char *key)
 {
     key = key ? str_trim(arena, key) : "";
-    if (strlen(key) >= SHORTEST_KEY)
+    if (!is_stand_in(key))
         js_push(keys, js_text(key));
 }
 
@@ -73,7 +75,8 @@ void secrets_scrub_json(const struct secrets *secrets, struct arena *arena, json
     const char *key;
     json_t *member;
     json_object_foreach (value, key, member)
-        secrets_scrub_json(secrets, arena, member);
+        if (strcmp(key, "provider"))
+            secrets_scrub_json(secrets, arena, member);
     js_each (item, value)
         secrets_scrub_json(secrets, arena, item);
 }

@@ -18,7 +18,7 @@ const char *secrets_scrub(const struct secrets *secrets, struct arena *arena, co
 const char *secrets_scrub_unfinished(const struct secrets *secrets, struct arena *arena,
                                      const char *text);
 
-/* Scrubs every string value in place. */
+/* Scrubs every string value in place, but for a provider's name, which a stand-in may equal. */
 void secrets_scrub_json(const struct secrets *secrets, struct arena *arena, json_t *value);
 
 #endif

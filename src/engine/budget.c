@@ -87,29 +87,63 @@ int64_t budget_limit_within(const struct panellist *who, size_t bytes, int64_t w
     return highest_within(cost_of_one, &(struct one_call){who, bytes}, wanted, MAX(available, 0));
 }
 
-int run_money_left(struct run *run, money *left, const char **remedy, struct error *err)
+static const char *day_remedy(struct run *run, const char *day, money left)
 {
     struct arena *arena = run->site.arena;
+    struct error ignored;
+    money in_flight = 0;
+    ledger_day_in_flight(run->site.store, day, &in_flight, &ignored);
+    return arena_printf(
+        arena, "the day's cap of %s has %s left. %s, or raise max_day_usd in config.json.",
+        money_format(arena, run->caps.day), money_format(arena, left),
+        in_flight
+            ? arena_printf(
+                  arena, "Calls in flight have reserved %s: resume the run when they have finished",
+                  money_format(arena, in_flight))
+            : "Resume the run tomorrow");
+}
+
+static const char *run_remedy(struct run *run, money left)
+{
+    struct arena *arena = run->site.arena;
+    return arena_printf(arena, "the run's cap of %s has %s left. %s",
+                        money_format(arena, run->caps.run), money_format(arena, left),
+                        run->caps.at_ceiling
+                            ? "Raise max_run_usd in config.json or CONSULT_MAX_RUN_USD, then "
+                              "resume the run with the higher cap."
+                            : "Resume the run with a higher max_run_usd.");
+}
+
+int run_money_left(struct run *run, money *left, const char **remedy, struct error *err)
+{
+    const char *day = clock_day(run->site.arena, clock_wall_ms());
     money today;
-    if (ledger_day_total(run->site.store, clock_day(arena, clock_wall_ms()), &today, err) < 0)
+    if (ledger_day_total(run->site.store, day, &today, err) < 0)
         return -1;
     money in_run = run->caps.run - run->record.cost, in_day = run->caps.day - today;
     *left = MAX(MIN(in_run, in_day), 0);
-    if (!remedy)
-        return 0;
-    if (in_day < in_run)
-        *remedy = arena_printf(arena,
-                               "the day's cap of %s has %s left. Raise max_day_usd in "
-                               "config.json, or resume the run tomorrow.",
-                               money_format(arena, run->caps.day), money_format(arena, *left));
-    else
-        *remedy = arena_printf(arena, "the run's cap of %s has %s left. %s",
-                               money_format(arena, run->caps.run), money_format(arena, *left),
-                               run->caps.at_ceiling
-                                   ? "Raise max_run_usd in config.json or CONSULT_MAX_RUN_USD, "
-                                     "then resume the run with the higher cap."
-                                   : "Resume the run with a higher max_run_usd.");
+    if (remedy)
+        *remedy = in_day < in_run ? day_remedy(run, day, *left) : run_remedy(run, *left);
     return 0;
+}
+
+/* The smallest reservation with which the call would be made. */
+static money least_needed(const struct request *request)
+{
+    return budget_worst(request->who, bytes_sent(request, 0),
+                        MIN(budget_wanted(request), USEFUL_OUTPUT));
+}
+
+/* A long prompt can be cheap in the estimate, and still too dear in its worst case. */
+static const char *unaffordable(struct arena *arena, const struct request *expected, size_t count,
+                                money left)
+{
+    struct buf text = {0};
+    for (const struct request *request = expected; request < expected + count; request++)
+        if (!request->reads && least_needed(request) > left && text.length < KIB)
+            buf_printf(&text, " %s would not be called: it must reserve at least %s.",
+                       request->slug, money_format(arena, least_needed(request)));
+    return buf_finish(&text, arena);
 }
 
 static money describe_plan(json_t *fields, const struct request *expected, size_t count)
@@ -154,9 +188,12 @@ bool run_afford(struct run *run, const struct request *expected, size_t count)
     run->estimate = js_own(arena, json_object());
     const char *amount = money_format(arena, describe_plan(run->estimate, expected, count));
     if (run->record.dry_run)
-        run_shortfall(run,
-                      arena_printf(arena, "dry_run: nobody was called. It would cost about %s%s.",
-                                   amount, estimate > left ? ", which is over the cap" : ""));
+        run_shortfall(
+            run, arena_printf(
+                     arena, "dry_run: nobody was called. It would cost about %s%s", amount,
+                     estimate > left
+                         ? ", which is over the cap."
+                         : arena_printf(arena, ".%s", unaffordable(arena, expected, count, left))));
     else
         run_shortfall(run, arena_printf(arena, "Nobody was called: the estimate is %s, and %s",
                                         amount, remedy));
@@ -165,7 +202,7 @@ bool run_afford(struct run *run, const struct request *expected, size_t count)
 
 struct sharing {
     const struct request *requests;
-    size_t *bytes; /* of each prompt as it stands; SIZE_MAX for one that the store will answer */
+    size_t *bytes; /* of each prompt as it stands; SIZE_MAX for one that will not be sent */
     size_t from, to;
     size_t bytes_per_token; /* 1 for the worst case */
 };
@@ -176,9 +213,8 @@ static money cost_of_share(const struct sharing *sharing, size_t index, int64_t 
     if (sharing->bytes[index] == SIZE_MAX)
         return 0;
     size_t per_answer = MIN((size_t)limit * BYTES_PER_TOKEN, HELD_BYTES_PER_ANSWER);
-    size_t bytes = sharing->bytes[index] + request->reads * per_answer;
-    return budget_worst(request->who, bytes / sharing->bytes_per_token,
-                        MIN(limit, budget_wanted(request)));
+    size_t bytes = sharing->bytes[index] / sharing->bytes_per_token + request->reads * per_answer;
+    return budget_worst(request->who, bytes, MIN(limit, budget_wanted(request)));
 }
 
 static money cost_of_all(const void *data, int64_t limit)
@@ -188,6 +224,34 @@ static money cost_of_all(const void *data, int64_t limit)
     for (size_t i = sharing->from; i < sharing->to; i++)
         total += cost_of_share(sharing, i, limit);
     return total;
+}
+
+/* A limit at which a model is unlikely to be cut off, or to spend it all on thought. */
+static int64_t comfortable_limit(const struct request *request)
+{
+    return MIN(budget_wanted(request), 2 * (TYPICAL_ANSWER_TOKENS + typical_thought(request)));
+}
+
+/*
+ * Long prompts' worst cases may leave little room when all are reserved at once. The calls then go
+ * in turns, each when those before it have settled, and what they will settle at bounds the limit.
+ */
+static int64_t choose_limit(struct sharing *sharing, money left)
+{
+    int64_t highest = 0, comfortable = 0;
+    for (size_t i = 0; i < sharing->to; i++) {
+        highest = MAX(highest, budget_wanted(&sharing->requests[i]));
+        comfortable = MAX(comfortable, comfortable_limit(&sharing->requests[i]));
+    }
+    int64_t at_once = highest_within(cost_of_all, sharing, highest, left);
+    if (at_once >= comfortable)
+        return at_once;
+    sharing->bytes_per_token = BYTES_PER_TOKEN - 1;
+    int64_t in_turns = highest_within(cost_of_all, sharing, highest, left);
+    if (at_once < USEFUL_OUTPUT || in_turns > at_once * 3 / 2)
+        return MAX(in_turns, USEFUL_OUTPUT);
+    sharing->bytes_per_token = 1;
+    return at_once;
 }
 
 void run_share(struct run *run, struct request *requests, size_t now, size_t count)
@@ -200,22 +264,13 @@ void run_share(struct run *run, struct request *requests, size_t now, size_t cou
     }
     struct sharing sharing = {.requests = requests, .to = count, .bytes_per_token = 1};
     sharing.bytes = arena_array(run->site.arena, count, sizeof *sharing.bytes);
-    int64_t highest = 0;
     for (size_t i = 0; i < count; i++) {
-        bool replays = i < now && journal_find(run, &requests[i]);
-        sharing.bytes[i] = replays ? SIZE_MAX : bytes_sent(&requests[i], 0);
-        highest = MAX(highest, budget_wanted(&requests[i]));
+        bool needs_nothing =
+            i < now && (journal_find(run, &requests[i]) || least_needed(&requests[i]) > left);
+        sharing.bytes[i] = needs_nothing ? SIZE_MAX : bytes_sent(&requests[i], 0);
     }
 
-    int64_t limit = highest_within(cost_of_all, &sharing, highest, left);
-    if (limit < MIN(highest, USEFUL_OUTPUT)) {
-        /*
-         * The prompts' worst cases do not fit all at once, so the calls will go in turns, each when
-         * those before it have settled. What they will settle at is what bounds the limit.
-         */
-        sharing.bytes_per_token = BYTES_PER_TOKEN - 1;
-        limit = MAX(highest_within(cost_of_all, &sharing, highest, left), USEFUL_OUTPUT);
-    }
+    int64_t limit = choose_limit(&sharing, left);
     sharing.from = now;
     run->held_back = cost_of_all(&sharing, limit);
     sharing.bytes_per_token = 1;

@@ -23,8 +23,24 @@ static void set_failure(struct run *run, struct call *call, enum status status, 
     call->answer.error = arena_strdup(arena, secrets_scrub(&run->secrets, arena, error));
 }
 
+/* A hop that ended well reached the provider's length limit, whatever became of the next one. */
+static void keep_earlier_hops(struct run *run, struct call *call)
+{
+    struct answer *answer = &call->answer;
+    if (answer->text || str_blank(call->text_so_far))
+        return;
+    answer->status = STATUS_TRUNCATED;
+    answer->text = secrets_scrub(&run->secrets, run->site.arena, call->text_so_far);
+    answer->error = arena_printf(run->site.arena, "The rest of it failed. %s", answer->error);
+}
+
 static void end(struct run *run, struct call *call, enum ending ending)
 {
+    if (ending != ENDING_STOPPED)
+        keep_earlier_hops(run, call);
+    if (call->answer.text)
+        ending = ENDING_FINISHED;
+    call->answer.was_sent = call->tries > 0;
     call->phase = PHASE_ENDED;
     call->answer.ending = ending;
     call->answer.latency_ms = call->began_ms ? clock_steady_ms() - call->began_ms : 0;
@@ -67,6 +83,15 @@ static void carry_over(struct call *call, const struct call_record *earlier)
     call->answer.tokens_out = earlier ? earlier->tokens_out : 0;
 }
 
+/* The remedy for a time-out is to raise the setting, so a resume must see that. */
+static int64_t timeout_for(struct run *run, const struct panellist *who)
+{
+    struct error ignored;
+    const struct panellist *today =
+        run->journal.count ? panellist_resolve(run->site.catalog, who->name, &ignored) : NULL;
+    return today ? today->timeout_ms : who->timeout_ms;
+}
+
 struct call *call_new(struct run *run, const struct request *request)
 {
     struct call *call = arena_alloc(run->site.arena, sizeof *call);
@@ -90,6 +115,7 @@ struct call *call_new(struct run *run, const struct request *request)
     call->least_limit = MIN(call->limit, USEFUL_OUTPUT);
     call->window = request->who->window;
     call->text_so_far = "";
+    call->timeout_ms = timeout_for(run, request->who);
     const char *problem = obstacle(run, call);
     if (problem)
         end_in_failure(run, call, ENDING_SKIPPED, problem);
@@ -108,19 +134,16 @@ static bool take_turn(struct run *run, struct call *call)
     return call->has_slot;
 }
 
-/* A call that was refused a further attempt ends as its last attempt did. */
-static void give_up(struct run *run, struct call *call, const char *reason)
+/* It keeps its last attempt's status. A skipped call is not stored, so a resume makes it again. */
+static void give_up(struct run *run, struct call *call, enum ending ending, const char *reason)
 {
     struct arena *arena = run->site.arena;
-    if (!call->tries) {
-        end_in_failure(run, call, ENDING_SKIPPED,
-                       arena_printf(arena, "It was not called: %s", reason));
-        return;
-    }
-    if (call->answer.error)
+    if (!call->tries)
+        set_failure(run, call, STATUS_ERROR, arena_printf(arena, "It was not called: %s", reason));
+    else if (!call->answer.text)
         call->answer.error =
             arena_printf(arena, "%s It was not tried again: %s", call->answer.error, reason);
-    end(run, call, ENDING_FINISHED);
+    end(run, call, ending);
 }
 
 static bool try_attempt(struct run *run, struct call *call)
@@ -128,14 +151,14 @@ static bool try_attempt(struct run *run, struct call *call)
     if (clock_steady_ms() < call->wake_ms || call->starved_at == run->settlements + 1)
         return false;
     if (call->tries && clock_steady_ms() >= call->deadline_ms) {
-        give_up(run, call, "its deadline had passed.");
+        give_up(run, call, ENDING_FINISHED, "its deadline had passed.");
         return true;
     }
     struct grant grant = launch_attempt(run, call);
     if (grant.kind == GRANT_WAIT)
         call->starved_at = run->settlements + 1;
     else if (grant.kind == GRANT_REFUSED)
-        give_up(run, call, grant.reason);
+        give_up(run, call, ENDING_SKIPPED, grant.reason);
     else
         events_call(run, call, "call_started", "asked");
     return grant.kind != GRANT_WAIT;
@@ -168,6 +191,10 @@ static void take_reply(struct run *run, struct call *call)
     call->answer.status = attempt->status;
     call->answer.text = secrets_scrub(&run->secrets, arena, text);
     call->answer.error = NULL;
+    if (attempt->status == STATUS_TRUNCATED && call->lowered_for_money)
+        call->answer.error = arena_printf(
+            arena, "The cap left room for only %lld tokens. Ask again with a higher max_run_usd.",
+            (long long)attempt->max_output);
     if (str_blank(text))
         set_failure(run, call, STATUS_EMPTY,
                     "It ended without any text. Ask again, or use another model.");
@@ -210,7 +237,7 @@ static void time_out(struct call *call)
         attempt->error = arena_printf(attempt->arena,
                                       "It had not finished after %g s. Raise default_timeout_s for "
                                       "this model in config.json, or lower the effort.",
-                                      (double)call->request->who->timeout_ms / 1000);
+                                      (double)call->timeout_ms / 1000);
     else
         attempt->error = arena_printf(attempt->arena,
                                       "The provider went silent for %.0f s in the middle of its "

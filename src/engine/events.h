@@ -5,9 +5,9 @@
 #include "engine/state.h"
 
 /* `what` ends the sentence "The run ...". */
-void events_run(struct run *run, const char *event, const char *what);
+void events_run(struct run *run, const char *name, const char *what);
 
-void events_call(struct run *run, const struct call *call, const char *event, const char *what);
+void events_call(struct run *run, const struct call *call, const char *name, const char *what);
 void events_call_progress(struct run *run, const struct call *call);
 void events_call_finished(struct run *run, const struct call *call, bool replayed);
 

@@ -11,7 +11,7 @@ enum {
 static void start_clock(struct call *call)
 {
     call->began_ms = clock_steady_ms();
-    call->deadline_ms = call->began_ms + call->request->who->timeout_ms;
+    call->deadline_ms = call->began_ms + call->timeout_ms;
 }
 
 static void open_attempt(struct run *run, struct call *call)
@@ -63,7 +63,10 @@ static struct grant reserve(struct run *run, struct call *call)
     int64_t wanted =
         call->window ? MIN(call->limit, call->window - call->fitted.tokens) : call->limit;
     wanted = MAX(wanted, 1);
-    return reserve_attempt(run, call, MIN(call->least_limit, wanted), wanted);
+    struct grant grant = reserve_attempt(run, call, MIN(call->least_limit, wanted), wanted);
+    call->lowered_for_money = grant.limit < wanted || (grant.limit == call->request->share &&
+                                                       grant.limit < budget_wanted(call->request));
+    return grant;
 }
 
 /* The longest prompt whose reservation takes no more than half of what is available. */

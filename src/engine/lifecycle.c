@@ -1,12 +1,14 @@
 #include "engine/lifecycle.h"
 
 #include <inttypes.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "base/str.h"
 #include "engine/events.h"
 #include "engine/state.h"
 #include "os/clock.h"
+#include "os/env.h"
 #include "os/file.h"
 #include "os/path.h"
 #include "os/random.h"
@@ -160,6 +162,15 @@ static void add_unsaved(struct run *run, json_t *outcome)
         if (answer_is_usable(&call->answer))
             js_push(answers, json_pack("{ssssso}", "slug", call->request->slug, "role",
                                        call->request->role, "text", js_text(call->answer.text)));
+
+    /* An agent's result has little room, and another disk may have plenty. */
+    struct arena *arena = run->site.arena;
+    const char *text = js_dump(arena, answers);
+    const char *path = arena_printf(arena, "%s/consult-%s.json",
+                                    env_get("TMPDIR") ? env_get("TMPDIR") : "/tmp", run->record.id);
+    struct error ignored;
+    if (json_array_size(answers) && file_write(path, text, strlen(text), &ignored) == 0)
+        js_set_str(outcome, "answers_file", path);
 }
 
 struct run_record run_end(struct run *run, json_t *outcome, const struct error *failure)

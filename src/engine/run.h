@@ -36,7 +36,7 @@ struct request {
 enum ending {
     ENDING_PENDING,
     ENDING_FINISHED, /* `status` says how */
-    ENDING_SKIPPED,  /* never made, for lack of money or of a working store */
+    ENDING_SKIPPED,  /* not made, or not tried again, for lack of money, a key or a store */
     ENDING_STOPPED,  /* the run was cancelled or interrupted first */
 };
 
@@ -44,12 +44,14 @@ struct answer {
     const struct request *request; /* NULL in one read back from the store */
     enum ending ending;
     enum status status;
-    const char *text;  /* when usable */
-    const char *error; /* when not: the cause and the remedy */
-    json_t *trimmed;   /* see struct fitted */
+    const char *text; /* when usable */
+    const char
+        *error; /* when not, or when cut off by more than its own limit: the cause and remedy */
+    json_t *trimmed; /* see struct fitted */
     int64_t latency_ms, tokens_in, tokens_out;
     money cost; /* of all its attempts */
     bool cost_known;
+    bool was_sent;
 };
 
 /* Only a whole reply, or one that reached its length limit with text, may be used or counted. */

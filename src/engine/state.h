@@ -27,6 +27,7 @@ struct call {
 
     /* Steady-clock times. One deadline covers every attempt, from when the call got its turn. */
     int64_t began_ms, deadline_ms, wake_ms;
+    int64_t timeout_ms;
 
     /* What the next attempt will be sent with. */
     int64_t limit, least_limit; /* the output limit wanted, and the lowest worth sending */
@@ -36,7 +37,7 @@ struct call {
     const char *continuation;
     const char *text_so_far; /* from the hops before it */
     int tries, hops;
-    bool had_more_room;
+    bool had_more_room, lowered_for_money;
 
     /* `run->settlements` when it last found no money, plus one. It waits for that to change. */
     uint64_t starved_at;

@@ -61,6 +61,7 @@ static void take_answer(struct arena *arena, struct answers *answers, struct sea
         return;
     answers->usable++;
     seat->capsule = capsule_read(arena, kind, seat->answer->text, &seat->prose);
+    seat->capsule_extracted = !seat->capsule;
 }
 
 static const struct answer *extract(struct run *run, const json_t *inputs, size_t index,
@@ -155,6 +156,16 @@ struct answers *answers_load(struct arena *arena, struct store *store, const cha
     return answers;
 }
 
+const char *answers_whole_text(struct arena *arena, const struct seat *seat)
+{
+    /* An extracted capsule is another model's words, and an answer that is all capsule is its
+     * prose. */
+    if (!seat->capsule || seat->capsule_extracted || seat->prose == seat->answer->text)
+        return seat->prose;
+    return arena_printf(arena, "%s\n\nIn short:\n\n%s", seat->prose,
+                        capsule_as_markdown(arena, seat->capsule));
+}
+
 const struct seat *answers_find(const struct answers *answers, const char *slug)
 {
     for (size_t i = 0; i < answers->count; i++)
@@ -170,7 +181,7 @@ size_t answers_models(const struct answers *answers)
         bool is_new = answer_is_usable(answers->seats[i].answer);
         for (size_t j = 0; j < i && is_new; j++)
             is_new = !answer_is_usable(answers->seats[j].answer) ||
-                     !str_eq(answers->seats[i].who->id, answers->seats[j].who->id);
+                     !str_eq(answers->seats[i].who->identity, answers->seats[j].who->identity);
         models += is_new;
     }
     return models;

@@ -13,6 +13,7 @@ struct seat {
     const struct answer *answer; /* never NULL */
     const char *prose;           /* a usable answer without its capsule */
     json_t *capsule;             /* or NULL: an answer without one is still an answer */
+    bool capsule_extracted;
 };
 
 struct answers {
@@ -34,6 +35,9 @@ struct answers *answers_collect(struct run *run, const json_t *inputs,
 /* What a stored run has so far. A member that has yet to finish has an ENDING_PENDING answer. */
 struct answers *answers_load(struct arena *arena, struct store *store, const char *run_id,
                              const json_t *inputs, struct error *err);
+
+/* A usable answer's prose and then, as a list, its capsule: a finding may be only in there. */
+const char *answers_whole_text(struct arena *arena, const struct seat *seat);
 
 /* NULL if no member has the slug. */
 const struct seat *answers_find(const struct answers *answers, const char *slug);

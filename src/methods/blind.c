@@ -110,7 +110,7 @@ static bool word_is_taken(const json_t *inputs, const struct blind *blind)
         if (has_labels(blind, js_str(attachment, "text")))
             return true;
     for (size_t i = 0; i < blind->count; i++)
-        if (has_labels(blind, blind->seats[i]->prose))
+        if (has_labels(blind, blind->seats[i]->answer->text))
             return true;
     return has_labels(blind, js_str(inputs, "prompt"));
 }
@@ -142,11 +142,11 @@ static bool introduces_self(const char *start, const char *name, const char *aft
         if (before >= strlen(*lead) && !strncasecmp(name - strlen(*lead), *lead, strlen(*lead)))
             return true;
     size_t clause = 0;
-    while (clause < before && clause < 120 && !strchr(".\n", name[-1 - (ptrdiff_t)clause]))
+    while (clause < before && clause < 120 && !strchr(".:\n", name[-1 - (ptrdiff_t)clause]))
         clause++;
     char sentence[128];
     snprintf(sentence, sizeof sentence, "%.*s", (int)clause, name - clause);
-    const char *words = sentence + strspn(sentence, " *_");
+    const char *words = sentence + strspn(sentence, " *_-");
     bool first_person = str_starts(words, "As ") || str_starts(words, "I ") ||
                         str_starts(words, "I'") || str_starts(words, "I\u2019");
     for (const char *const *lead = makers; first_person && *lead; lead++)
@@ -177,7 +177,8 @@ static const char *masked_prose(struct arena *arena, const json_t *inputs, const
 {
     const struct panellist *who = seat->who;
     const json_t *family = json_object_get(js_at(inputs, "families"), who->family);
-    const char *text = blind_mask(arena, seat->prose, (const char *[]){who->id, who->model, NULL});
+    const char *text = blind_mask(arena, answers_whole_text(arena, seat),
+                                  (const char *[]){who->id, who->model, NULL});
     return blind_mask(arena, text, js_names(arena, family));
 }
 

@@ -203,3 +203,36 @@ json_t *capsule_read(struct arena *arena, const char *kind, const char *text, co
     js_set(capsule, "confidence", read_confidence(arena, found.object));
     return capsule;
 }
+
+static void add_value(struct arena *arena, struct buf *out, const json_t *value)
+{
+    if (json_is_string(value))
+        buf_printf(out, " %s", json_string_value(value));
+    else if (json_is_number(value) || json_is_array(value))
+        buf_printf(out, " %s", js_dump(arena, value));
+    const char *key;
+    json_t *member;
+    json_object_foreach ((json_t *)value, key, member)
+        add_value(arena, out, member);
+}
+
+const char *capsule_as_markdown(struct arena *arena, const json_t *capsule)
+{
+    struct buf out = {0};
+    const char *key;
+    json_t *value;
+    json_object_foreach ((json_t *)capsule, key, value) {
+        if (!strcmp(key, "kind") || json_is_null(value) ||
+            (json_is_array(value) && !json_array_size(value)))
+            continue;
+        buf_separate(&out, "\n");
+        buf_printf(&out, "- %s:", str_replace(arena, key, "_", " "));
+        if (!json_is_array(value))
+            add_value(arena, &out, value);
+        js_each (item, value) {
+            buf_puts(&out, "\n  -");
+            add_value(arena, &out, item);
+        }
+    }
+    return buf_finish(&out, arena);
+}

@@ -17,4 +17,7 @@ const char *capsule_form(struct arena *arena, const char *kind);
  */
 json_t *capsule_read(struct arena *arena, const char *kind, const char *text, const char **prose);
 
+/* A list with a line for each field that says something. */
+const char *capsule_as_markdown(struct arena *arena, const json_t *capsule);
+
 #endif

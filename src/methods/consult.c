@@ -12,12 +12,12 @@ static int resolve(const struct setup *setup, json_t *inputs, struct error *err)
                              js_str(setup->args, "rubric"), inputs, err);
 }
 
-static const char *only_answer(const struct answers *answers)
+static const char *only_answer(struct arena *arena, const struct answers *answers)
 {
     const struct seat *seat = answers->seats;
     while (!answer_is_usable(seat->answer))
         seat++;
-    return seat->prose;
+    return answers_whole_text(arena, seat);
 }
 
 static int execute(struct run *run, const json_t *inputs, json_t *outcome, struct error *err)
@@ -42,10 +42,10 @@ static int execute(struct run *run, const json_t *inputs, json_t *outcome, struc
         return -1;
 
     /* A synthesis of one answer would cost money only to make it look like more. */
-    if (answers->usable == 1)
-        synthesis_present(arena, inputs, answers, only_answer(answers), outcome);
-    if (answers->usable < 2)
+    if (answers->usable == 1) {
+        synthesis_present(arena, inputs, answers, only_answer(arena, answers), outcome);
         return 0;
+    }
     run_step(run);
     if (synthesis_write(run, inputs, answers, outcome, err) < 0)
         run_shortfall(run, arena_printf(arena,

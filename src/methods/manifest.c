@@ -60,7 +60,7 @@ static void add_names(struct buf *text, const char *lead, const json_t *names)
 
 static const char *fate(const struct answer *answer)
 {
-    if (answer->ending == ENDING_FINISHED)
+    if (answer->ending == ENDING_FINISHED || (answer->ending == ENDING_SKIPPED && answer->was_sent))
         return status_names[answer->status];
     return answer->ending == ENDING_SKIPPED ? "not called" : "unfinished";
 }
@@ -108,11 +108,14 @@ const char *manifest_notice(struct arena *arena, const struct answers *answers,
 {
     json_t *trimmed = js_own(arena, json_array()), *cut_off = js_own(arena, json_array());
     json_t *absent = js_own(arena, json_array());
+    const char *why_cut = NULL;
     for (const struct seat *seat = answers->seats; seat < answers->seats + answers->count; seat++) {
         if (answer_is_usable(seat->answer) && seat->answer->trimmed)
             js_push(trimmed, js_text(seat->who->slug));
         if (answer_is_usable(seat->answer) && seat->answer->status == STATUS_TRUNCATED)
             js_push(cut_off, js_text(seat->who->slug));
+        if (answer_is_usable(seat->answer) && seat->answer->error)
+            why_cut = seat->answer->error;
     }
     js_each (note, left_out)
         js_push(absent, js_text(js_str_or(note, "name", "")));
@@ -122,6 +125,8 @@ const char *manifest_notice(struct arena *arena, const struct answers *answers,
     add_names(&text, "Left out of the tier:", absent);
     add_names(&text, "The prompt was trimmed to fit", trimmed);
     add_names(&text, "Cut off at the output limit:", cut_off);
+    if (why_cut)
+        buf_printf(&text, " %s", why_cut);
     return buf_finish(&text, arena);
 }
 
@@ -166,8 +171,5 @@ int manifest_report(struct run *run, const json_t *inputs, const struct answers 
     js_set(outcome, "manifest", manifest_new(arena, answers, run_id(run)));
     manifest_describe_inputs(run, inputs, outcome);
 
-    for (size_t i = 0; !answers->usable && i < answers->count; i++)
-        if (answers->seats[i].answer->ending != ENDING_SKIPPED)
-            return fail_with_causes(arena, answers, err);
-    return 0;
+    return answers->usable ? 0 : fail_with_causes(arena, answers, err);
 }

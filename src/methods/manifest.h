@@ -16,7 +16,7 @@ const char *manifest_notice(struct arena *arena, const struct answers *answers,
 
 /*
  * Puts the manifest, notice and attachments in the outcome, and any shortfall on the run. With no
- * usable answer it fails with each member's cause, unless the cap kept all from being asked.
+ * usable answer it fails with each member's cause.
  */
 int manifest_report(struct run *run, const json_t *inputs, const struct answers *answers,
                     json_t *outcome, struct error *err);

@@ -102,6 +102,8 @@ static const char *caveats(struct arena *arena, struct answer *const *tries, siz
     struct buf text = {0};
     if (answer->status == STATUS_TRUNCATED)
         buf_puts(&text, " This synthesis was cut off at the output limit.");
+    if (answer->error)
+        buf_printf(&text, " %s", answer->error);
     if (answer->trimmed)
         buf_puts(&text, " What the synthesiser read was trimmed to fit.");
     if (written)

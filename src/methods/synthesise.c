@@ -6,7 +6,7 @@
 #include "methods/synthesis.h"
 
 /* The source may be resumed or pruned later, so its answers are copied into this run's inputs. */
-static json_t *answers_to_json(const struct answers *answers)
+static json_t *answers_to_json(struct arena *arena, const struct answers *answers)
 {
     json_t *list = json_array();
     for (const struct seat *seat = answers->seats; seat < answers->seats + answers->count; seat++) {
@@ -14,7 +14,7 @@ static json_t *answers_to_json(const struct answers *answers)
         js_set(entry, "member", panellist_to_json(seat->who));
         if (seat->answer->ending == ENDING_FINISHED)
             js_set_str(entry, "status", status_names[seat->answer->status]);
-        js_set_optional(entry, "text", seat->prose);
+        js_set_optional(entry, "text", answers_whole_text(arena, seat));
         if (seat->answer->trimmed)
             js_set(entry, "trimmed", json_incref(seat->answer->trimmed));
     }
@@ -73,7 +73,7 @@ static int resolve(const struct setup *setup, json_t *inputs, struct error *err)
     for (size_t i = 0; i < COUNT(kept); i++)
         js_copy(inputs, source, kept[i]);
     js_set_str(inputs, "source_run_id", record.id);
-    js_set(inputs, "answers", answers_to_json(answers));
+    js_set(inputs, "answers", answers_to_json(setup->arena, answers));
 
     /* What was kept local when it was asked stays local. */
     catalog_limit_privacy(setup->catalog, js_str(source, "max_privacy_tier"));

@@ -56,6 +56,8 @@ static void add_calls(struct arena *arena, json_t *files, const struct call_reco
         js_set_str(entry, "error", call->error);
         if (call->text && !strcmp(call->role, ROLE_MEMBER))
             js_set_str(files, arena_printf(arena, "responses/%s.md", call->slug), call->text);
+        else
+            js_set_optional(entry, "text", call->text);
     }
     add_json(files, "calls.json", list);
 }

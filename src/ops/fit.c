@@ -97,10 +97,34 @@ static void shrink_details(json_t *result, size_t target)
         keep_first(list, json_array_size(list) * 3 / 4);
 }
 
+/* These answers are nowhere else, so they share most of the room, and get_run is not promised. */
+static json_t *fit_unsaved(json_t *result, size_t limit)
+{
+    json_t *answers = json_deep_copy(js_at(result, "answers"));
+    size_t share = limit * 2 / 3 / MAX(json_array_size(answers), 1);
+    js_each (answer, answers)
+        cut_string(js_at(answer, "text"),
+                   share - MIN(share, js_size(answer) - js_size(js_at(answer, "text"))));
+    json_t *rest = json_deep_copy(result);
+    json_object_del(rest, "answers");
+    json_object_del(rest, "unsaved");
+    js_set_str(
+        rest, "truncated",
+        "This result was cut to fit. answers_file, if there is one, has every answer whole.");
+    json_t *fitted = fit_result(rest, limit - MIN(limit, js_size(answers) + 32));
+    js_copy(fitted, rest, "truncated");
+    js_set_bool(fitted, "unsaved", true);
+    js_set(fitted, "answers", answers);
+    json_decref(rest);
+    return fitted;
+}
+
 json_t *fit_result(json_t *result, size_t limit)
 {
     if (js_size(result) <= limit)
         return json_incref(result);
+    if (js_true(result, "unsaved"))
+        return fit_unsaved(result, limit);
     result = json_deep_copy(result);
     const char *id = js_str(result, "run_id");
     js_set(

@@ -4,6 +4,7 @@
 
 #include "base/alloc.h"
 #include "base/str.h"
+#include "catalog/secrets.h"
 #include "methods/report.h"
 #include "ops/call.h"
 #include "ops/fit.h"
@@ -51,10 +52,16 @@ static void on_event(void *data, json_t *event)
     pthread_mutex_unlock(&job->mutex);
 }
 
-static json_t *failure(const struct error *err, const char *run_id)
+/* A message may quote an argument, and someone may have passed a key by mistake. */
+static json_t *failure(const struct op_call *call, const struct error *err)
 {
+    const char *message = err->message;
+    if (call->site.catalog) {
+        struct secrets secrets = secrets_collect(call->site.catalog);
+        message = secrets_scrub(&secrets, call->site.arena, message);
+    }
     return json_pack("{sbs{sssoso}}", "ok", false, "error", "code", error_code(err->kind),
-                     "message", js_text(err->message), "run_id", js_text(run_id));
+                     "message", js_text(message), "run_id", js_text(call->run_id));
 }
 
 static json_t *perform(struct op_call *call, const json_t *given)
@@ -64,7 +71,7 @@ static json_t *perform(struct op_call *call, const json_t *given)
     json_t *result = js_own(call->site.arena, json_object());
     call->args = params_check(call->site.arena, op->params, given, &err);
     if (!call->args || (op->method ? running_begin : op->handler)(call, result, &err) < 0)
-        return failure(&err, call->run_id);
+        return failure(call, &err);
     if (call->caller.is_agent)
         return fit_result(result, AGENT_RESULT_LIMIT);
     return json_incref(result);

@@ -16,12 +16,28 @@ static int report(struct op_call *call, const struct run_record *record, json_t 
     return loaded ? json_object_update(result, loaded) : -1;
 }
 
+/* A verdict that was paid for stands until a resume has a better one to put in its place. */
+static void keep_earlier_verdict(struct op_call *call, struct run *run, json_t *outcome)
+{
+    if (!json_is_null(js_at(outcome, "synthesis")))
+        return;
+    struct error ignored;
+    const json_t *earlier = runs_outcome(call->site.store, call->site.arena, run_id(run), &ignored);
+    if (!js_str(earlier, "synthesis"))
+        return;
+    js_copy(outcome, earlier, "synthesis");
+    js_copy(outcome, earlier, "synthesiser");
+    js_copy(outcome, earlier, "synthesiser_model_id");
+    run_shortfall(run, "The synthesis shown is the one from before this resume.");
+}
+
 static int execute(struct op_call *call, const struct method *method, struct run *run,
                    const json_t *inputs, json_t *result, struct error *err)
 {
     call->run_id = run_id(run);
     json_t *outcome = js_own(call->site.arena, json_object());
     int status = method->execute(run, inputs, outcome, err);
+    keep_earlier_verdict(call, run, outcome);
     struct run_record record = run_end(run, outcome, status < 0 ? err : NULL);
     if (record.state == RUN_FAILED)
         return -1;

@@ -8,6 +8,14 @@ int ledger_day_total(struct store *store, const char *day, money *total, struct 
                       err);
 }
 
+int ledger_day_in_flight(struct store *store, const char *day, money *total, struct error *err)
+{
+    return sql_number(store,
+                      "SELECT sum(amount) FROM charges JOIN runs ON runs.id = run_id "
+                      "WHERE day = ? AND NOT settled AND state = 'running'",
+                      VALUES(TEXT(day)), total, err);
+}
+
 int ledger_reserve(struct store *store, struct charge *charge, struct error *err)
 {
     return sql_number(store,

@@ -20,6 +20,9 @@ struct charge {
 /* With the reservations of calls in flight, in every process. */
 int ledger_day_total(struct store *store, const char *day, money *total, struct error *err);
 
+/* The part of that which running runs have reserved and not yet settled. */
+int ledger_day_in_flight(struct store *store, const char *day, money *total, struct error *err);
+
 /* Writes a reservation and sets its `id`. Check the caps in the same transaction. */
 int ledger_reserve(struct store *store, struct charge *charge, struct error *err);
 

@@ -261,3 +261,20 @@ def test_shared_text_comes_first_in_every_role(sandbox: Sandbox, mock: MockProvi
     assert len({request.text for request in mock.requests}) == 3
     assert len({request.text.split("Ship it?")[0] for request in mock.requests}) == 1
     assert "The plan." in mock.requests[0].text.split("Ship it?")[0]
+
+
+def test_a_slip_in_a_tier_is_refused(sandbox: Sandbox) -> None:
+    sandbox.use("anthropic")
+    sandbox.configure(tiers={"mine": ["claude-haiku", "claude-opsu"]})
+    assert "Did you mean claude-opus?" in refusal(sandbox, tier="mine")["message"]
+    assert "no tier" in refusal(sandbox, tier="nonsense", models=["claude-haiku"])["message"]
+
+
+def test_a_stand_in_key_is_a_word_and_a_real_one_is_never_echoed(
+    sandbox: Sandbox, mock: MockProvider
+) -> None:
+    sandbox.use("openai")
+    sandbox.env["VLLM_API_KEY"] = "anything"
+    assert made_up_key("openai") not in refusal(sandbox, stance=made_up_key("openai"))["message"]
+    sandbox.call("panel", {"prompt": "Is anything wrong?", "models": ["gpt"]})
+    assert "Is anything wrong?" in mock.requests[0].prompt

@@ -142,7 +142,7 @@ def test_one_answer_is_never_a_consensus(sandbox: Sandbox, mock: MockProvider) -
     mock.script("bo", answer("DuckDB."))
     result = ask(sandbox, "consult", models)
     assert result["synthesis"].startswith("1 of 2 answered.")
-    assert result["synthesis"].endswith("This is one answer, not a consensus.\n\nDuckDB.")
+    assert "This is one answer, not a consensus.\n\nDuckDB." in result["synthesis"]
     assert (result["synthesiser"], syntheses(mock)) == (None, [])
 
 
@@ -211,3 +211,20 @@ def test_synthesise_keeps_a_local_run_local(sandbox: Sandbox, mock: MockProvider
     run_id = sandbox.call("panel", {"prompt": "Private?", "max_privacy_tier": "local"})["run_id"]
     error = sandbox.call_error("synthesise", {"run_id": run_id, "by_model": "gpt"})
     assert "max_privacy_tier (local)" in error["message"]
+
+
+def test_the_synthesiser_sees_a_finding_that_is_only_in_a_capsule(
+    sandbox: Sandbox, mock: MockProvider
+) -> None:
+    finding = {"severity": "critical", "file": "a.c", "summary": "It frees twice."}
+    capsule = json.dumps({"overall_verdict": "changes_requested", "findings": [finding]})
+    mock.default = Reply(f"See below.\n{capsule}")
+    ask(sandbox, "consult", sandbox.add_models("ada", "bo"), capsule_kind="review")
+    sandbox.call("synthesise", {"run_id": "last"})
+    assert [seen.prompt.count("critical a.c It frees twice.") for seen in syntheses(mock)] == [2, 2]
+
+
+def test_one_model_by_two_routes_is_one_model(sandbox: Sandbox) -> None:
+    sandbox.use("anthropic", "openrouter")
+    result = ask(sandbox, "consult", ["claude-opus", "openrouter/anthropic/claude-opus-5.6"])
+    assert result["synthesis"].startswith("This is one model, not two")
