@@ -61,16 +61,25 @@ struct attempt {
     const struct message *messages;
     size_t message_count;
     const char *effort; /* low, medium, high or NULL */
-    int64_t max_output; /* always sent */
+    int64_t max_output; /* always sent, but to an agent CLI, which takes none */
+
+    /* For an agent CLI. With a session, `messages` is the new turn alone. */
+    const char *cwd;            /* where it reads */
+    const char *session;        /* the one to go on with, or NULL */
+    struct usage session_usage; /* what that has used so far, for a CLI that reports totals */
+    money allowance;            /* what is reserved, for a CLI that can be held to it; or 0 */
 
     /* Carried by the engine from one attempt of a call to the next, and opaque to it. */
     unsigned avoid;
     const char *continuation;
 
     /* Kept current by the back end, since the engine may stop the attempt at any time. */
-    struct buf text;      /* the answer so far, without thinking; the engine releases it */
-    size_t thought_bytes; /* how much thinking has streamed */
-    int64_t heard_ms;     /* clock_steady_ms() of the last bytes received, or 0 before any */
+    struct buf text;        /* the answer so far, without thinking; the engine releases it */
+    size_t thought_bytes;   /* how much thinking has streamed */
+    int64_t heard_ms;       /* clock_steady_ms() of the last bytes received, or 0 before any */
+    const char *session_id; /* an agent CLI's, once it is known */
+    const char *activity;   /* what an agent CLI last did, in a short line: "reading src/a.c" */
+    unsigned activities;    /* how many times that has been set */
     enum billing billing;
     struct usage usage;
     bool has_cost; /* the provider stated what it charged: `cost` */

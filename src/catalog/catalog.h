@@ -20,6 +20,9 @@ struct catalog {
 
     json_t *home_env, *cwd_env; /* the two .env files */
 
+    /* Set by whoever loads the catalogue. Without it, no agent CLI is found. */
+    const struct advisor_finder *finder;
+
     /* No panellist beyond this is resolved, in any role. */
     enum privacy max_privacy;
 

@@ -11,8 +11,8 @@
 struct panellist {
     const char *name;     /* as the user wrote it: "claude-opus" */
     const char *slug;     /* unique on its panel, and safe in a URI or a file name */
-    const char *provider; /* "anthropic" */
-    const char *model;    /* as the provider knows it: "claude-opus-5-6" */
+    const char *provider; /* "anthropic", or "cli/codex" */
+    const char *model;    /* as the provider knows it: "claude-opus-5-6"; "" for a CLI's default */
     const char *id;       /* provider/model */
     const char *identity; /* the same for every route to one model */
     const char *family;   /* models of one family tend to make the same mistakes */
@@ -27,6 +27,9 @@ struct panellist {
     int64_t budget;     /* the output limit that it gets by default */
     int64_t timeout_ms; /* for a call and all its attempts */
 };
+
+/* Whether it is an agent CLI, which can read the project for itself. */
+bool panellist_is_advisor(const struct panellist *who);
 
 /* Resolves an alias, `provider/model` or a vendor's bare id to a route that can be called now. */
 struct panellist *panellist_resolve(struct catalog *catalog, const char *name, struct error *err);

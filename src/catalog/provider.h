@@ -4,6 +4,7 @@
 
 #include "base/json.h"
 
+struct advisor;
 struct catalog;
 
 /* In order of how far the user's text travels. */
@@ -18,14 +19,15 @@ extern const char *const privacy_names[];
 
 struct provider {
     const char *name;
-    const char *wire;     /* anthropic, responses, chat or gemini */
+    const char *wire;     /* anthropic, responses, chat or gemini; NULL for an agent CLI */
     const char *base_url; /* with no trailing slash; NULL if the user has yet to give one */
     const char *key;      /* NULL if there is none */
     const char *key_name; /* the variable that holds the key, or should; NULL if it takes none */
     const char *key_from; /* "environment", or the file that set the variable */
     enum privacy privacy;
     int concurrency;
-    const json_t *row; /* the whole row, for its quirks: see docs/panellists.md */
+    const struct advisor *advisor; /* for an agent CLI, which has no URL or key here; else NULL */
+    const json_t *row;             /* the whole row, for its quirks: see docs/panellists.md */
 };
 
 /* NULL if the catalogue has no such provider. The catalogue owns the result. */

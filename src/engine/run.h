@@ -22,6 +22,9 @@ struct request {
     const char *effort; /* or NULL */
     int64_t max_output; /* or 0 for the panellist's own budget */
 
+    /* For an agent CLI: where it reads, and the session to go on with, or NULL. */
+    const char *cwd, *session;
+
     /* Trim the prompt, rather than go without the call, when the cap has too little left. */
     bool trim_to_afford;
 
@@ -47,7 +50,8 @@ struct answer {
     const char *text; /* when usable */
     const char
         *error; /* when not, or when cut off by more than its own limit: the cause and remedy */
-    json_t *trimmed; /* see struct fitted */
+    const char *session; /* an agent CLI's, for a follow-up; or NULL */
+    json_t *trimmed;     /* see struct fitted */
     int64_t latency_ms, tokens_in, tokens_out;
     money cost; /* of all its attempts */
     bool cost_known;

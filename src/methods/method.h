@@ -30,5 +30,6 @@ struct method {
 extern const struct method method_panel;
 extern const struct method method_consult;
 extern const struct method method_synthesise;
+extern const struct method method_ask, method_ask_many, method_review, method_ping;
 
 #endif

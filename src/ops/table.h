@@ -14,6 +14,16 @@ extern const struct param param_run_id, param_max_run_usd, param_dry_run, param_
 /* table_panels.c */
 extern const struct op op_consult, op_panel, op_synthesise;
 
+/* table_agents.c */
+extern const struct op op_ask_agent, op_ask_agents, op_list_agents;
+extern const struct param param_effort, param_cwd;
+
+/* table_review.c */
+extern const struct op op_review_changes;
+
+/* table_install.c */
+extern const struct op op_install, op_uninstall, op_settings;
+
 /* table_runs.c */
 extern const struct op op_get_run, op_resume_run, op_cancel_run;
 extern const struct op op_list_runs, op_export_run, op_ledger, op_gc;

@@ -1,0 +1,25 @@
+/* Agent CLIs as panellists: what the layers above use of them. */
+#ifndef BACKENDS_AGENTS_AGENTS_H
+#define BACKENDS_AGENTS_AGENTS_H
+
+#include "backends/backend.h"
+#include "catalog/advisor.h"
+#include "catalog/catalog.h"
+
+extern const struct backend agents_backend;
+extern const struct advisor_finder agents_finder;
+
+/* The models that the account can use, as far as the CLI will say: a new array of strings. */
+json_t *agents_models(struct catalog *catalog, const struct advisor *advisor);
+
+/*
+ * Notes in the home folder where each CLI on this PATH lives, with its Node and the variables that
+ * move its settings, for servers that hosts start with a bare PATH and environment. A second call
+ * with nothing new writes nothing.
+ */
+int agents_record_places(struct catalog *catalog, struct error *err);
+
+/* Whether this process was started, at any remove, by an advisor. */
+bool agents_are_above(void);
+
+#endif

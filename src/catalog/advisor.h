@@ -1,0 +1,48 @@
+/*
+ * An agent CLI on this machine, as the catalogue needs to know it. How to find that out differs for
+ * each CLI, and belongs to its back end, which the catalogue is handed as a `struct
+ * advisor_finder`.
+ */
+#ifndef CATALOG_ADVISOR_H
+#define CATALOG_ADVISOR_H
+
+#include <stdbool.h>
+
+struct catalog;
+
+/* A panellist's name is cli/AGENT or cli/AGENT/MODEL. */
+#define ADVISOR_PREFIX "cli/"
+
+enum access {
+    ACCESS_NONE,      /* it cannot be asked: see `problem` */
+    ACCESS_SIGNED_IN, /* on a subscription: it is given no key, and counts as free */
+    ACCESS_KEY,       /* not signed in: it is given its own vendor's key, and is priced */
+    ACCESS_OWN_SETUP, /* its own settings name a provider or a key: it is priced */
+};
+
+struct advisor {
+    const char *name;    /* "codex" */
+    const char *program; /* its absolute path, or NULL if it is not installed */
+    const char *version; /* or NULL */
+    enum access access;
+    const char *problem; /* with ACCESS_NONE: the cause and the remedy */
+
+    /* For pricing one that is not signed in: the provider/model that it will use, or NULL. */
+    const char *priced_as;
+
+    void *state; /* the back end's own, such as the environment to start it with */
+};
+
+struct advisor_finder {
+    /*
+     * Looks at a CLI as it would be used with `model` (NULL for its default). It may block briefly,
+     * to run the CLI. Never NULL for a name in the catalogue's `agents`; the catalogue's arena owns
+     * the result.
+     */
+    const struct advisor *(*look)(struct catalog *catalog, const char *name, const char *model);
+};
+
+/* The finder's answer, asked for once in the life of the catalogue. NULL for an unknown name. */
+const struct advisor *advisor_find(struct catalog *catalog, const char *name, const char *model);
+
+#endif
