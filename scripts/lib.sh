@@ -31,6 +31,13 @@ has_program clang-format | clang-format         | clang-format
 has_program clang-tidy   | clang-tidy           | llvm
 has_program shellcheck   | shellcheck           | shellcheck
 '
+AGENT_NEEDS='
+has_program rg           | ripgrep              |
+has_program ps           | procps               |
+has_program ip           | iproute2             |
+has_program mount        | mount                |
+has_program nsenter      | util-linux           |
+'
 
 say() { echo "$*" >&2; }
 
@@ -125,6 +132,21 @@ install_node() {
 install_clients() {
     say "Installing the MCP clients in tests/clients."
     quietly env PATH="$NODE/bin:$PATH" npm ci --prefix tests/clients --ignore-scripts --no-audit --no-fund
+}
+
+install_agent_packages() {
+    say "Installing the agent CLIs in tests/agents (1.6 GB)."
+    quietly env PATH="$NODE/bin:$PATH" npm ci --prefix tests/agents --ignore-scripts --no-audit --no-fund
+    quietly "$NODE/bin/node" tests/agents/unpack-grok.js
+}
+
+# The tests that run the real agent CLIs need namespaces, and skip where none can be made.
+install_agents() {
+    [ "$(uname)" = Linux ] && [ "$(id -u)" = 0 ] || return 0
+    install_packages "$AGENT_NEEDS"
+    unshare --net --pid --fork --mount-proc true 2>/dev/null || return 0
+    unless_done tests/agents/node_modules/.installed \
+        "$(cat tests/agents/package*.json | cksum)" install_agent_packages
 }
 
 install_dev_tools() {

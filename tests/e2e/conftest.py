@@ -6,6 +6,8 @@ from pathlib import Path
 import pytest
 
 from support import MockProvider, Sandbox
+from support.enclosure import why_no_enclosure
+from support.rig import Rig, open_rig
 from support.sandbox import find_binary
 
 
@@ -23,3 +25,11 @@ def sandbox(tmp_path: Path, mock: MockProvider) -> Iterator[Sandbox]:
     box = Sandbox(find_binary(), tmp_path.resolve() / "sandbox", mock)
     yield box
     box.close()
+
+
+@pytest.fixture
+def rig(tmp_path: Path) -> Iterator[Rig]:
+    if reason := why_no_enclosure():
+        pytest.skip(f"The real agent CLIs run only in namespaces of their own: {reason}")
+    with open_rig(find_binary(), tmp_path.resolve()) as opened:
+        yield opened

@@ -1,6 +1,6 @@
 """What the end-to-end tests and the benchmark share: a mock provider and a sandbox."""
 
-from .exchange import Failure, Reply, Request, Usage, answer, made_up_key
+from .exchange import Failure, Reply, Request, ToolCall, Usage, answer, made_up_key
 from .provider import MockProvider
 from .sandbox import ROOT, WIRES, ClosedPort, Sandbox, provider_urls, wait_until
 
@@ -13,6 +13,7 @@ __all__ = [
     "Reply",
     "Request",
     "Sandbox",
+    "ToolCall",
     "Usage",
     "answer",
     "made_up_key",

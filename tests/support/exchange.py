@@ -3,6 +3,7 @@
 import hashlib
 import json
 import threading
+import uuid
 from dataclasses import astuple, dataclass, field
 from typing import Any, Literal
 
@@ -50,6 +51,14 @@ class Failure:
 
 
 @dataclass
+class ToolCall:
+    """A model's call of a tool. Text for `arguments` calls a free-form tool (Responses only)."""
+
+    name: str
+    arguments: Json | str
+
+
+@dataclass
 class Reply:
     """What a model does with one request."""
 
@@ -57,6 +66,7 @@ class Reply:
     thinking: str = ""
     # end, length, refusal, filter or (Gemini) continuation; any other word is sent as it is.
     stop: str = "end"
+    call: ToolCall | None = None  # made after the text
 
     usage: Usage | None = None  # by default, a token for every four bytes
     use_all: bool = False  # fill the request's output limit with reasoning tokens
@@ -90,6 +100,7 @@ class Request:
     hung_up: bool = False
     status: int | None = None
     billed: Usage = Usage()
+    id: str = field(default_factory=lambda: uuid.uuid4().hex)  # agents merge items that share one
 
     model: str = ""
     system: str = ""
@@ -97,6 +108,21 @@ class Request:
     limit: int | None = None
     effort: str | None = None
     stream: bool = False
+
+    # These are read only from an agent CLI's requests.
+    tools: list[str] = field(default_factory=list)  # the names on offer
+    results: list[str] = field(default_factory=list)  # what each earlier tool call gave
+    is_side: bool = False  # the CLI's own errand, such as a title for the session
+
+    @property
+    def agent(self) -> str | None:
+        """The agent CLI that sent this. Each is pointed at the provider `cli-NAME`."""
+        return self.provider.removeprefix("cli-") if self.provider.startswith("cli-") else None
+
+    @property
+    def panellist(self) -> str:
+        """The name under which this request is scripted: its model's, or `cli/AGENT`."""
+        return f"cli/{self.agent}" if self.agent else self.model
 
     @property
     def prompt(self) -> str:

@@ -7,12 +7,14 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from . import wires
-from .exchange import Failure, Json, Reply, Request, Usage, answer, made_up_key
+from .exchange import Failure, Json, Reply, Request, ToolCall, Usage, answer, made_up_key
 from .ollama import Ollama
 from .server import Server
+from .wires.agents import read_from_agent
 from .wires.common import Rejected
 
-Step = Reply | Failure | Callable[[Request], Reply | Failure]
+Outcome = Reply | Failure | ToolCall
+Step = Outcome | Callable[[Request], Outcome]
 
 SYNTHESIS = "## Verdict\n\nUse the simpler one.\n\n## Dissent\n\nMember-A has a doubt."
 _UNLIMITED = 1_000_000  # what a greedy model writes when the request sets no limit
@@ -43,11 +45,11 @@ class MockProvider:
         self._server.stop()
 
     def script(self, model: str, *steps: Step) -> None:
-        """Give a model's replies in order. The last one repeats."""
+        """Give the replies of a model, or of `cli/AGENT`, in order. The last one repeats."""
         self._scripts[model] = list(steps)
 
     def calls(self, model: str) -> list[Request]:
-        return [request for request in self.requests if request.model == model]
+        return [each for each in self.requests if each.panellist == model and not each.is_side]
 
     def bill(self, model: str | None = None) -> Usage:
         """The tokens served so far, whether or not the client stayed to hear of them."""
@@ -57,21 +59,25 @@ class MockProvider:
     def begin(self, request: Request) -> Reply:
         """Check, record and bill a request, and choose its reply. Called by the server."""
         step: Step | None = self._check(request)
+        if step is None and request.is_side:
+            step = Reply("A side request.")
         with self._lock:
             self.requests.append(request)
             active = sum(each.ended is None for each in self.requests)
             self.peak_concurrency = max(self.peak_concurrency, active)
             if step is None:
-                steps = self._scripts.get(request.model, [self.default])
+                steps = self._scripts.get(request.panellist, [self.default])
                 step = steps.pop(0) if len(steps) > 1 else steps[0]
-        chosen = step(request) if callable(step) else step
-        reply = Reply(error=chosen) if isinstance(chosen, Failure) else chosen
+        reply = _as_reply(step(request) if callable(step) else step)
         if reply.error is None and reply.status == 200:
             request.billed = _usage(request, reply)
         return reply
 
     def _check(self, request: Request) -> Failure | None:
         wire = wires.BY_NAME[request.wire]
+        if request.agent:
+            read_from_agent(request)
+            return None if wire.key(request) else Failure("bad_key", "No key was given.")
         try:
             if not request.headers.get("content-type", "").startswith("application/json"):
                 raise Rejected("The content type must be application/json.")
@@ -85,6 +91,12 @@ class MockProvider:
         if request.provider == "ollama" and request.model in self.ollama.models:
             self.ollama.models[request.model].loaded = True
         return None
+
+
+def _as_reply(outcome: Outcome) -> Reply:
+    if isinstance(outcome, Failure):
+        return Reply(error=outcome)
+    return Reply(call=outcome) if isinstance(outcome, ToolCall) else outcome
 
 
 def _tokens(text: str) -> int:

@@ -67,10 +67,10 @@ def provider_urls(origin: str, names: Iterable[str] | None = None) -> dict[str, 
     return variables
 
 
-def _merge(base: Json, changes: Json) -> None:
+def merge(base: Json, changes: Json) -> None:
     for name, value in changes.items():
         if isinstance(value, dict) and isinstance(base.get(name), dict):
-            _merge(base[name], value)
+            merge(base[name], value)
         else:
             base[name] = value
 
@@ -140,7 +140,7 @@ class Sandbox:
 
     def configure(self, **sections: Any) -> None:
         """Merge sections into config.json."""
-        _merge(self._config, sections)
+        merge(self._config, sections)
         self.state.mkdir(mode=0o700, exist_ok=True)
         (self.state / "config.json").write_text(json.dumps(self._config, indent=2))
 
@@ -170,6 +170,12 @@ class Sandbox:
 
     def spawn(self, *args: str, env: dict[str, str] | None = None, **popen: Any) -> Process:
         """Start consult. `env` adds variables; other options go to Popen."""
+        return self.launch([str(self.binary), *args], env=env, **popen)
+
+    def launch(
+        self, command: list[str], env: dict[str, str] | None = None, **popen: Any
+    ) -> Process:
+        """Start any program as the sandbox's user."""
         log = self._logs / f"stderr.{len(self._processes)}"
         with log.open("w") as stderr:
             usual: Json = {
@@ -180,7 +186,7 @@ class Sandbox:
                 "encoding": "utf-8",
                 "start_new_session": True,
             }
-            process = Process([self.binary, *args], env=self.env | (env or {}), **usual | popen)
+            process = Process(command, env=self.env | (env or {}), **usual | popen)
         process.log = log
         self._processes.append(process)
         return process

@@ -36,6 +36,7 @@ BY_NAME: dict[str, Wire] = {
 
 _BY_ENDING = {
     "/v1/messages": "anthropic",
+    "/v1/messages?beta=true": "anthropic",
     "/responses": "responses",
     "/chat/completions": "chat",
     ":generateContent": "gemini",

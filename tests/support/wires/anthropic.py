@@ -1,5 +1,6 @@
 """Anthropic's Messages API."""
 
+import json
 from collections.abc import Iterator
 from typing import Any
 
@@ -63,18 +64,21 @@ def _usage(usage: Usage) -> Json:
 
 
 def plain(request: Request, reply: Reply) -> Json:
-    content = []
+    content: list[Json] = []
     if reply.thinking:
         content.append({"type": "thinking", "thinking": reply.thinking, "signature": "c2ln"})
     if reply.text:
         content.append({"type": "text", "text": reply.text})
+    if reply.call:
+        call = {"id": f"toolu_{request.id}", "name": reply.call.name, "input": reply.call.arguments}
+        content.append({"type": "tool_use", **call})
     return {
-        "id": "msg_mock",
+        "id": f"msg_{request.id}",
         "type": "message",
         "role": "assistant",
         "model": request.model,
         "content": content,
-        "stop_reason": _STOPS.get(reply.stop, reply.stop),
+        "stop_reason": "tool_use" if reply.call else _STOPS.get(reply.stop, reply.stop),
         "stop_sequence": None,
         "usage": _usage(request.billed) | reply.usage_extra,
     }
@@ -85,14 +89,18 @@ def _event(name: str, **fields: Any) -> bytes:
 
 
 def _block(index: int, block: Json) -> Iterator[bytes]:
-    def delta(field: str, value: str) -> bytes:
-        change = {"type": f"{field}_delta", field: value}
+    def delta(field: str, value: str, kind: str | None = None) -> bytes:
+        change = {"type": f"{kind or field}_delta", field: value}
         return _event("content_block_delta", index=index, delta=change)
 
-    empty = dict.fromkeys(block, "") | {"type": block["type"]}
+    empty: Json = dict.fromkeys(block, "") | {"type": block["type"]}
+    if block["type"] == "tool_use":
+        empty = block | {"input": {}}
     yield _event("content_block_start", index=index, content_block=empty)
     if block["type"] == "text":
         yield from in_halves(block["text"], lambda half: delta("text", half))
+    elif block["type"] == "tool_use":
+        yield delta("partial_json", json.dumps(block["input"]), "input_json")
     else:
         yield delta("thinking", block["thinking"])
         yield delta("signature", block["signature"])

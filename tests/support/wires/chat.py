@@ -1,5 +1,6 @@
 """Chat Completions, as OpenAI and the many compatible servers speak it."""
 
+import json
 from collections.abc import Iterator
 
 from ..exchange import Failure, Json, Reply, Request
@@ -77,12 +78,24 @@ def _thinking(request: Request, reply: Reply) -> Json:
     return {field: reply.thinking} if reply.thinking else {}
 
 
+def _calls(request: Request, reply: Reply) -> Json:
+    if not reply.call:
+        return {}
+    function = {"name": reply.call.name, "arguments": json.dumps(reply.call.arguments)}
+    call = {"index": 0, "id": f"call_{request.id}", "type": "function", "function": function}
+    return {"tool_calls": [call]}
+
+
+def _finish(reply: Reply) -> str:
+    return "tool_calls" if reply.call else _STOPS.get(reply.stop, reply.stop)
+
+
 def plain(request: Request, reply: Reply) -> Json:
     message = {"role": "assistant", "content": None, _text_field(reply): reply.text}
     choice = {
         "index": 0,
-        "message": message | _thinking(request, reply),
-        "finish_reason": _STOPS.get(reply.stop, reply.stop),
+        "message": message | _thinking(request, reply) | _calls(request, reply),
+        "finish_reason": _finish(reply),
     }
     usage = {"usage": _usage(request, reply)} if reply.report_usage else {}
     return _envelope(request, "chat.completion", choices=[choice], **usage)
@@ -100,7 +113,9 @@ def stream(request: Request, reply: Reply) -> Iterator[bytes]:
     if reply.thinking:
         yield _chunk(request, _thinking(request, reply))
     yield from in_halves(reply.text, lambda half: _chunk(request, {_text_field(reply): half}))
-    yield _chunk(request, {}, _STOPS.get(reply.stop, reply.stop))
+    if reply.call:
+        yield _chunk(request, _calls(request, reply))
+    yield _chunk(request, {}, _finish(reply))
     asked = request.body.get("stream_options", {}).get("include_usage")
     if reply.report_usage and (asked or request.provider == "openrouter"):
         usage = _usage(request, reply)

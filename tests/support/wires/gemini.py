@@ -17,7 +17,7 @@ from .common import (
 
 CONTINUATION_TOKEN = "Y29udGludWU="
 
-_ROUTE = re.compile(r"/v1(?:beta)?/models/([^/]+):(\w+)")
+ROUTE = re.compile(r"/v1(?:beta)?/models/([^/]+):(\w+)")
 _STOPS = {
     "end": "STOP",
     "length": "MAX_TOKENS",
@@ -53,7 +53,7 @@ def key(request: Request) -> str | None:
 def read(request: Request) -> None:
     body, settings = request.body, request.body.get("generationConfig", {})
     thinking = settings.get("thinkingConfig", {})
-    route = _ROUTE.search(request.path)
+    route = ROUTE.search(request.path)
     if not route:
         raise Rejected("Expected the path /v1beta/models/ID:METHOD.")
     check_fields(body, "contents", _OPTIONAL)
@@ -79,6 +79,9 @@ def _partial(request: Request, parts: list[Json]) -> Json:
 
 
 def _final(request: Request, reply: Reply, parts: list[Json]) -> Json:
+    if reply.call:
+        call = {"functionCall": {"name": reply.call.name, "args": reply.call.arguments}}
+        parts = [*(part for part in parts if part["text"]), call]
     response, usage = _partial(request, parts), request.billed
     response["candidates"][0]["finishReason"] = _STOPS.get(reply.stop, reply.stop)
     if reply.stop == "continuation":

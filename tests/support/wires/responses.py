@@ -1,10 +1,11 @@
 """OpenAI's Responses API."""
 
 import itertools
+import json
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from ..exchange import Failure, Json, Reply, Request, Usage
+from ..exchange import Failure, Json, Reply, Request, ToolCall, Usage
 from .common import (
     CREATED,
     HALFWAY,
@@ -62,7 +63,14 @@ def _usage(usage: Usage) -> Json:
     }
 
 
-def _output(reply: Reply, status: str) -> Iterator[Json]:
+def _call(request: Request, call: ToolCall) -> Json:
+    item = {"id": f"fc_{request.id}", "call_id": f"call_{request.id}", "name": call.name}
+    if isinstance(call.arguments, str):
+        return item | {"type": "custom_tool_call", "input": call.arguments}
+    return item | {"type": "function_call", "arguments": json.dumps(call.arguments)}
+
+
+def _output(request: Request, reply: Reply, status: str) -> Iterator[Json]:
     if reply.thinking:
         summary = [{"type": "summary_text", "text": reply.thinking}]
         yield {"id": "rs_mock", "type": "reasoning", "summary": summary}
@@ -70,8 +78,10 @@ def _output(reply: Reply, status: str) -> Iterator[Json]:
         part: Json = {"type": "output_text", "text": reply.text, "annotations": []}
         if reply.stop == "refusal":
             part = {"type": "refusal", "refusal": reply.text}
-        message = {"id": "msg_mock", "type": "message", "role": "assistant", "status": status}
-        yield {**message, "content": [part]}
+        message = {"id": f"msg_{request.id}", "type": "message", "role": "assistant"}
+        yield {**message, "status": status, "content": [part]}
+    if reply.call:
+        yield _call(request, reply.call)
 
 
 def plain(request: Request, reply: Reply) -> Json:
@@ -85,7 +95,7 @@ def plain(request: Request, reply: Reply) -> Json:
         "status": status,
         "error": None,
         "incomplete_details": {"reason": reason} if reason else None,
-        "output": list(_output(reply, status)),
+        "output": list(_output(request, reply, status)),
         "parallel_tool_calls": True,
         "tool_choice": "auto",
         "tools": [],
@@ -99,6 +109,8 @@ def _item(emit: Callable[..., bytes], index: int, item: Json) -> Iterator[bytes]
         yield emit("output_item.added", output_index=index, item=item | {"summary": []})
         thought = item["summary"][0]["text"]
         yield emit("reasoning_summary_text.delta", **at, summary_index=0, delta=thought)
+    elif "call_id" in item:
+        yield emit("output_item.added", output_index=index, item=item)
     else:
         part, at = item["content"][0], at | {"content_index": 0}
         kind = part["type"]
