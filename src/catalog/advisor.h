@@ -9,6 +9,7 @@
 #include <stdbool.h>
 
 struct catalog;
+struct provider;
 
 /* A panellist's name is cli/AGENT or cli/AGENT/MODEL. */
 #define ADVISOR_PREFIX "cli/"
@@ -44,5 +45,15 @@ struct advisor_finder {
 
 /* The finder's answer, asked for once in the life of the catalogue. NULL for an unknown name. */
 const struct advisor *advisor_find(struct catalog *catalog, const char *name, const char *model);
+
+/* The same, as a provider called cli/NAME. */
+const struct provider *advisor_provider(struct catalog *catalog, const char *name,
+                                        const char *model);
+
+/* cli/NAME for an agent's bare name, and any other name as it is. */
+const char *advisor_id(struct catalog *catalog, const char *name);
+
+/* The name of a signed-in CLI that this provider makes, or NULL. */
+const char *advisor_signed_in_for(struct catalog *catalog, const char *vendor);
 
 #endif

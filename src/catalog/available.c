@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/str.h"
+#include "catalog/advisor.h"
 #include "catalog/discover.h"
 #include "os/path.h"
 
@@ -13,7 +14,7 @@ enum {
 static void add(struct catalog *catalog, struct candidates *all, const char *name)
 {
     struct error ignored;
-    struct panellist *who = panellist_resolve(catalog, name, &ignored);
+    struct panellist *who = panellist_resolve_via(catalog, name, VIA_NO_ADVISOR, &ignored);
     if (!who || all->count == MOST_CANDIDATES)
         return;
     for (size_t i = 0; i < all->count; i++)
@@ -25,10 +26,15 @@ static void add(struct catalog *catalog, struct candidates *all, const char *nam
     all->list[place] = who;
 }
 
+static struct candidates no_candidates(struct catalog *catalog)
+{
+    return (struct candidates){
+        .list = arena_array(catalog->arena, MOST_CANDIDATES, sizeof(struct panellist *))};
+}
+
 static struct candidates from_aliases(struct catalog *catalog)
 {
-    struct candidates all = {.list =
-                                 arena_array(catalog->arena, MOST_CANDIDATES, sizeof *all.list)};
+    struct candidates all = no_candidates(catalog);
     for (const char **alias = catalog_names(catalog, "models"); *alias; alias++)
         add(catalog, &all, *alias);
     return all;
@@ -72,9 +78,29 @@ static void add_discovered(struct catalog *catalog, struct candidates *all)
     }
 }
 
+/* One that runs on a key adds nothing to that key's own models, so `auto` passes it over. */
+static void add_advisors(struct catalog *catalog, struct candidates *all, bool on_keys_too)
+{
+    if (catalog->max_privacy == PRIVACY_LOCAL)
+        return;
+    for (const char **name = catalog_names(catalog, "agents"); *name; name++) {
+        const struct advisor *advisor = advisor_find(catalog, *name, NULL);
+        if (advisor && (on_keys_too || advisor->access != ACCESS_KEY))
+            add(catalog, all, advisor_id(catalog, *name));
+    }
+}
+
+struct candidates available_advisors(struct catalog *catalog)
+{
+    struct candidates all = no_candidates(catalog);
+    add_advisors(catalog, &all, false);
+    return all;
+}
+
 struct candidates available_all(struct catalog *catalog)
 {
     struct candidates all = from_aliases(catalog);
+    add_advisors(catalog, &all, true);
     add_discovered(catalog, &all);
     return all;
 }
@@ -106,8 +132,9 @@ struct candidates available_best(struct catalog *catalog, size_t seats)
     if (chosen.count == seats)
         return chosen;
 
-    /* Only a seat that is still open is worth a look at local servers. */
+    /* Only a seat that is still open is worth a look at CLIs and local servers. */
     chosen.count = 0;
+    add_advisors(catalog, &all, false);
     add_discovered(catalog, &all);
     fill(catalog, &chosen, seats, &all, true);
     fill(catalog, &chosen, seats, &all, false);
@@ -129,6 +156,7 @@ const char *available_remedy(const struct catalog *catalog)
         "- Set an API key, in the environment or in %s/.env: OPENROUTER_API_KEY reaches every "
         "vendor, and ANTHROPIC_API_KEY, OPENAI_API_KEY, GEMINI_API_KEY, XAI_API_KEY and "
         "DEEPSEEK_API_KEY reach their own.\n"
+        "- Sign in to an agent CLI: claude, codex, grok, agy, gemini, pi or opencode.\n"
         "- Start a local server: Ollama with a model pulled, llama.cpp or vLLM.\n"
         "- Add any compatible server to \"providers\" in %s/config.json.\n"
         "- With no account, run scripts/try in consult's source folder: it sets up a small local "

@@ -14,6 +14,9 @@ struct candidates {
  */
 struct candidates available_all(struct catalog *catalog);
 
+/* The agent CLIs that are signed in, or have a provider in their own settings. */
+struct candidates available_advisors(struct catalog *catalog);
+
 /* Up to `seats` of them: the strongest, of different families where possible. */
 struct candidates available_best(struct catalog *catalog, size_t seats);
 

@@ -28,6 +28,7 @@ struct catalog {
 
     /* Looked up on first use, and kept for the operation. */
     struct found_provider *providers;
+    struct found_advisor *advisors;
     json_t *discovered;
 };
 

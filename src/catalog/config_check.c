@@ -128,6 +128,8 @@ static const struct field settings[] = {
     FIELD("max_privacy_tier", CHOICE, .choices = privacy_names),
     FIELD("trusted_roots", TEXTS),
     FIELD("tools", TEXTS),
+    FIELD("redact_secrets", FLAG),
+    FIELD("review_exclude", TEXTS),
     FIELD("price_list_url", URL),
     {0},
 };

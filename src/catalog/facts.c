@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/str.h"
+#include "catalog/advisor.h"
 #include "catalog/discover.h"
 #include "os/path.h"
 
@@ -13,6 +14,10 @@ enum {
     DEFAULT_TIMEOUT_S = 900,
     LONGEST_TIMEOUT_S = 86400,
     MOST_TOKENS = 100000000,
+
+    /* A CLI does not say what window it has, and needs part of it for its own prompt and reading.
+     */
+    ADVISOR_WINDOW = 200000,
 };
 
 const char *facts_alias_of(const json_t *models, const char *id)
@@ -98,8 +103,8 @@ static int64_t tokens(const json_t *facts, const char *key, int64_t fallback)
     return count > 0 ? MIN(count, MOST_TOKENS) : fallback;
 }
 
-struct panellist *facts_describe(struct catalog *catalog, const struct provider *provider,
-                                 const char *model, const char *alias)
+static struct panellist *describe_model(struct catalog *catalog, const struct provider *provider,
+                                        const char *model, const char *alias)
 {
     const json_t *facts = gather(catalog, provider, model, alias);
     double timeout_s = js_num(facts, "default_timeout_s", DEFAULT_TIMEOUT_S);
@@ -123,4 +128,63 @@ struct panellist *facts_describe(struct catalog *catalog, const struct provider 
     if (!js_at(facts, "pricing") && who->privacy != PRIVACY_LOCAL)
         who->price = ceiling_price(catalog);
     return who;
+}
+
+/* The API model that an advisor runs on. `*guessed` is set when it is only the usual one. */
+static struct panellist *model_behind(struct catalog *catalog, const struct provider *cli,
+                                      const char *model, bool *guessed)
+{
+    const char *vendor = js_str(cli->row, "vendor"), *id = cli->advisor->priced_as;
+    if (!id && *model)
+        id = vendor ? arena_printf(catalog->arena, "%s/%s", vendor, model) : model;
+    *guessed = !id;
+    if (!id)
+        id = js_str_or(catalog_row(catalog, "models", js_str(cli->row, "typical_model")), "model",
+                       "");
+    const char *name;
+    const struct provider *provider =
+        str_starts(id, ADVISOR_PREFIX) ? NULL : provider_of_id(catalog, id, &name);
+    return provider ? describe_model(catalog, provider, name, NULL) : NULL;
+}
+
+static int64_t advisor_timeout_ms(const struct catalog *catalog, const char *alias)
+{
+    double seconds = js_num(catalog_row(catalog, "models", alias), "default_timeout_s", 0);
+    if (seconds <= 0)
+        str_to_number(catalog_variable(catalog, "CONSULT_TIMEOUT_SEC"), &seconds);
+    return (int64_t)(fmin(seconds > 0 ? seconds : DEFAULT_TIMEOUT_S, LONGEST_TIMEOUT_S) * 1000);
+}
+
+static struct panellist *describe_advisor(struct catalog *catalog, const struct provider *cli,
+                                          const char *model, const char *alias)
+{
+    bool guessed;
+    const struct panellist *behind = model_behind(catalog, cli, model, &guessed);
+    bool named = behind && *model;
+    struct panellist *who = arena_alloc(catalog->arena, sizeof *who);
+    *who = (struct panellist){
+        .provider = cli->name,
+        .model = model,
+        .id = *model ? arena_printf(catalog->arena, "%s/%s", cli->name, model) : cli->name,
+        .family = behind ? behind->family : js_str_or(cli->row, "family", cli->name),
+        .privacy = cli->privacy,
+        .price = behind ? behind->price : ceiling_price(catalog),
+        .strength = named ? behind->strength
+                          : (int)fmin(js_num(cli->row, "strength", DEFAULT_STRENGTH), 100),
+        .reasons = true,
+        .window = behind && behind->window ? MIN(behind->window, ADVISOR_WINDOW) : ADVISOR_WINDOW,
+        .budget = DEFAULT_BUDGET_TOKENS,
+        .timeout_ms = advisor_timeout_ms(catalog, alias),
+    };
+    who->identity = behind && !guessed ? behind->identity : who->id;
+    who->price.known = who->price.known && !guessed;
+    if (cli->advisor->access == ACCESS_SIGNED_IN)
+        who->price = price_from_json(NULL);
+    return who;
+}
+
+struct panellist *facts_describe(struct catalog *catalog, const struct provider *provider,
+                                 const char *model, const char *alias)
+{
+    return (provider->advisor ? describe_advisor : describe_model)(catalog, provider, model, alias);
 }

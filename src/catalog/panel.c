@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/str.h"
+#include "catalog/advisor.h"
 #include "catalog/available.h"
 #include "catalog/brief.h"
 #include "catalog/slug.h"
@@ -49,7 +50,8 @@ static int seat_entry(struct catalog *catalog, struct panel *panel, const json_t
     const char *name =
         str_trim(catalog->arena, js_str_or(entry, "model", js_str_or(entry, "", "")));
     long copies = split_copies(catalog, &name);
-    struct panellist *who = panellist_resolve_via(catalog, name, js_str(tier, "prefer"), err);
+    enum via via = str_eq(js_str(tier, "prefer"), "openrouter") ? VIA_OPENROUTER_FIRST : VIA_ANY;
+    struct panellist *who = panellist_resolve_via(catalog, name, via, err);
     /* An alias that the user has deleted is no slip, though it is now unknown. */
     bool is_slip = !who && err->kind == ERROR_UNKNOWN_MODEL &&
                    !json_object_get(js_at(catalog->built_in, "models"), name);
@@ -187,6 +189,43 @@ struct panel *panel_seat(struct catalog *catalog, const json_t *args, struct err
     if (js_true(args, "blinded"))
         slugs_blind(catalog->arena, panel);
     return panel;
+}
+
+static int fail_with_reasons(struct arena *arena, const struct panel *panel, struct error *err)
+{
+    struct buf reasons = {0};
+    js_each (note, panel->left_out) {
+        buf_separate(&reasons, "\n");
+        buf_puts(&reasons, js_str(note, "reason"));
+    }
+    return fail_with(err, err->kind, "%s", buf_finish(&reasons, arena));
+}
+
+struct panel *panel_seat_agents(struct catalog *catalog, const json_t *names, struct error *err)
+{
+    struct arena *arena = catalog->arena;
+    json_t *entries = js_own(arena, json_array());
+    js_each (name, names) {
+        const char *id = advisor_id(catalog, js_str_or(name, "model", js_str_or(name, "", "")));
+        json_t *entry = js_push(entries, json_is_object(name) ? json_copy(name) : json_object());
+        js_set_str(entry, "model", id);
+    }
+    struct candidates usual = names ? (struct candidates){0} : available_advisors(catalog);
+    for (size_t i = 0; i < usual.count; i++)
+        js_push(entries, js_text(usual.list[i]->name));
+    if (!json_array_size(entries))
+        return panel_seat(catalog, js_own(arena, json_pack("{ss}", "tier", "auto")), err);
+
+    struct panel *panel = arena_alloc(arena, sizeof *panel);
+    panel->left_out = js_own(arena, json_array());
+    js_each (entry, entries)
+        if (seat_entry(catalog, panel, entry, entries, err) < 0)
+            return NULL;
+    if (!panel->count && fail_with_reasons(arena, panel, err) < 0)
+        return NULL;
+    return slugs_assign(arena, panel, err) < 0 || assign_stances(catalog, panel, NULL, err) < 0
+               ? NULL
+               : panel;
 }
 
 json_t *panel_to_json(const struct panel *panel)

@@ -20,6 +20,12 @@ struct panel {
  */
 struct panel *panel_seat(struct catalog *catalog, const json_t *args, struct error *err);
 
+/*
+ * Seats `names`, in which an agent's bare name means its CLI. NULL means every signed-in CLI, else
+ * the tier auto. One that cannot be reached goes in `left_out`, and it fails only if all do.
+ */
+struct panel *panel_seat_agents(struct catalog *catalog, const json_t *names, struct error *err);
+
 /* A new array of panellist_to_json(). */
 json_t *panel_to_json(const struct panel *panel);
 struct panel *panel_from_json(struct arena *arena, const json_t *members);

@@ -2,6 +2,12 @@
 #include "catalog/panellist.h"
 
 #include "base/str.h"
+#include "catalog/advisor.h"
+
+bool panellist_is_advisor(const struct panellist *who)
+{
+    return str_starts(who->provider, ADVISOR_PREFIX);
+}
 
 json_t *panellist_to_json(const struct panellist *who)
 {

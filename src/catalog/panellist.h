@@ -34,9 +34,14 @@ bool panellist_is_advisor(const struct panellist *who);
 /* Resolves an alias, `provider/model` or a vendor's bare id to a route that can be called now. */
 struct panellist *panellist_resolve(struct catalog *catalog, const char *name, struct error *err);
 
-/* The same, but through the provider `preferred` where the model has a route there. */
-struct panellist *panellist_resolve_via(struct catalog *catalog, const char *name,
-                                        const char *preferred, struct error *err);
+/* A model goes to its vendor, else to OpenRouter, else to its vendor's signed-in CLI. */
+enum via {
+    VIA_ANY,
+    VIA_OPENROUTER_FIRST,
+    VIA_NO_ADVISOR
+};
+struct panellist *panellist_resolve_via(struct catalog *catalog, const char *name, enum via via,
+                                        struct error *err);
 
 /* Whether the catalogue, the price list or a local server has a model of just this name. */
 bool panellist_is_listed(struct catalog *catalog, const char *name);

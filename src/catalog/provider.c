@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/str.h"
+#include "catalog/advisor.h"
 #include "catalog/catalog.h"
 #include "net/url.h"
 
@@ -86,8 +87,22 @@ const struct provider *provider_find(struct catalog *catalog, const char *name)
     return &found->provider;
 }
 
+const struct provider *provider_of_id(struct catalog *catalog, const char *id, const char **model)
+{
+    bool is_advisor = str_starts(id, ADVISOR_PREFIX);
+    const char *name = id + (is_advisor ? strlen(ADVISOR_PREFIX) : 0);
+    size_t length = strcspn(name, "/");
+    *model = name + length + (name[length] == '/');
+    name = arena_strndup(catalog->arena, name, length);
+    if (is_advisor)
+        return advisor_provider(catalog, name, *model);
+    return **model ? provider_find(catalog, name) : NULL;
+}
+
 const char *provider_lack(struct arena *arena, const struct provider *provider)
 {
+    if (provider->advisor)
+        return provider->advisor->access == ACCESS_NONE ? provider->advisor->problem : NULL;
     if (provider->key_name && !provider->key && provider->privacy != PRIVACY_LOCAL)
         return arena_printf(arena, "Set %s.", provider->key_name);
     const char *setting =

@@ -33,6 +33,9 @@ struct provider {
 /* NULL if the catalogue has no such provider. The catalogue owns the result. */
 const struct provider *provider_find(struct catalog *catalog, const char *name);
 
+/* The same for provider/model or cli/AGENT[/model], setting `*model` to the rest of the id. */
+const struct provider *provider_of_id(struct catalog *catalog, const char *id, const char **model);
+
 /* NULL if it can be called. Otherwise a sentence that says what to set. */
 const char *provider_lack(struct arena *arena, const struct provider *provider);
 

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "base/str.h"
+#include "catalog/advisor.h"
 #include "catalog/discover.h"
 #include "catalog/facts.h"
 #include "catalog/lineage.h"
@@ -20,10 +21,8 @@ struct routes {
 
 static const struct provider *provider_of(struct catalog *catalog, const char *id)
 {
-    const char *slash = strchr(id, '/');
-    if (!slash || !slash[1])
-        return NULL;
-    return provider_find(catalog, arena_strndup(catalog->arena, id, (size_t)(slash - id)));
+    const char *model;
+    return provider_of_id(catalog, id, &model);
 }
 
 static const char *through_openrouter(struct catalog *catalog, const char *model)
@@ -88,10 +87,26 @@ static bool route_id(struct catalog *catalog, const char *id, struct routes *rou
     return true;
 }
 
+static const char **short_names(struct catalog *catalog)
+{
+    json_t *names = js_own(catalog->arena, json_array());
+    for (const char **alias = catalog_names(catalog, "models"); *alias; alias++)
+        js_push(names, js_text(*alias));
+    for (const char **agent = catalog_names(catalog, "agents"); *agent; agent++)
+        js_push(names, js_text(advisor_id(catalog, *agent)));
+    return js_names(catalog->arena, names);
+}
+
 static int unknown_model(struct catalog *catalog, const char *name, struct error *err)
 {
     struct arena *arena = catalog->arena;
     const char *slash = strchr(name, '/');
+    if (str_starts(name, ADVISOR_PREFIX)) {
+        const char **agents = catalog_names(catalog, "agents");
+        return fail_with(err, ERROR_UNKNOWN_MODEL,
+                         "There is no agent called \"%s\".%s The agents are %s.", slash + 1,
+                         str_suggest(arena, slash + 1, agents), str_join(arena, agents, ", "));
+    }
     if (slash && slash[1]) {
         const char *provider = arena_strndup(arena, name, (size_t)(slash - name));
         return fail_with(err, ERROR_UNKNOWN_MODEL,
@@ -104,7 +119,7 @@ static int unknown_model(struct catalog *catalog, const char *name, struct error
     return fail_with(err, ERROR_UNKNOWN_MODEL,
                      "There is no model called \"%s\".%s Use an alias or provider/model-id; "
                      "`consult models` lists them.",
-                     name, str_suggest(arena, name, catalog_names(catalog, "models")));
+                     name, str_suggest(arena, name, short_names(catalog)));
 }
 
 static int find_routes(struct catalog *catalog, const char *name, struct routes *routes,
@@ -153,8 +168,9 @@ static int check_not_retired(struct catalog *catalog, const char *alias, const c
 static struct panellist *take_route(struct catalog *catalog, const char *name, const char *alias,
                                     const char *id, struct error *err)
 {
-    const struct provider *provider = provider_of(catalog, id);
-    struct panellist *who = facts_describe(catalog, provider, strchr(id, '/') + 1, alias);
+    const char *model;
+    const struct provider *provider = provider_of_id(catalog, id, &model);
+    struct panellist *who = facts_describe(catalog, provider, model, alias);
     who->name = who->slug = name;
     if (check_served(catalog, provider, who, err) < 0)
         return NULL;
@@ -173,8 +189,17 @@ static bool is_open(struct catalog *catalog, const char *id)
     return provider && !provider_lack(catalog->arena, provider);
 }
 
-struct panellist *panellist_resolve_via(struct catalog *catalog, const char *name,
-                                        const char *preferred, struct error *err)
+/* The same model through its vendor's own CLI, or NULL if that is not signed in. */
+static const char *through_advisor(struct catalog *catalog, const char *id)
+{
+    const char *model;
+    const struct provider *vendor = provider_of_id(catalog, id, &model);
+    const char *agent = advisor_signed_in_for(catalog, vendor->name);
+    return agent ? arena_printf(catalog->arena, ADVISOR_PREFIX "%s/%s", agent, model) : NULL;
+}
+
+struct panellist *panellist_resolve_via(struct catalog *catalog, const char *name, enum via via,
+                                        struct error *err)
 {
     if (strlen(name) > LONGEST_NAME || strpbrk(name, "\n\r\t"))
         return fail_null(err, ERROR_UNKNOWN_MODEL,
@@ -186,20 +211,24 @@ struct panellist *panellist_resolve_via(struct catalog *catalog, const char *nam
         return NULL;
 
     bool fallback_open = is_open(catalog, routes.fallback);
-    bool fallback_first = fallback_open && str_eq(preferred, "openrouter") &&
-                          catalog->max_privacy == PRIVACY_AGGREGATOR;
+    bool fallback_first =
+        fallback_open && via == VIA_OPENROUTER_FIRST && catalog->max_privacy == PRIVACY_AGGREGATOR;
     if (!fallback_first && is_open(catalog, routes.vendor))
         return take_route(catalog, name, routes.alias, routes.vendor, err);
     if (fallback_open)
         return take_route(catalog, name, routes.alias, routes.fallback, err);
-    return fail_null(err, ERROR_INVALID_INPUT, "%s cannot be reached. %s%s", name,
-                     provider_lack(catalog->arena, provider_of(catalog, routes.vendor)),
+    const char *last_route = via == VIA_NO_ADVISOR ? NULL : through_advisor(catalog, routes.vendor);
+    if (is_open(catalog, last_route))
+        return take_route(catalog, name, routes.alias, last_route, err);
+    const struct provider *vendor = provider_of(catalog, routes.vendor);
+    return fail_null(err, vendor->advisor ? ERROR_UPSTREAM : ERROR_INVALID_INPUT,
+                     "%s cannot be reached. %s%s", name, provider_lack(catalog->arena, vendor),
                      routes.fallback ? " OPENROUTER_API_KEY would serve too." : "");
 }
 
 struct panellist *panellist_resolve(struct catalog *catalog, const char *name, struct error *err)
 {
-    return panellist_resolve_via(catalog, name, NULL, err);
+    return panellist_resolve_via(catalog, name, VIA_ANY, err);
 }
 
 bool panellist_is_listed(struct catalog *catalog, const char *name)
@@ -208,7 +237,8 @@ bool panellist_is_listed(struct catalog *catalog, const char *name)
         facts_alias_of(js_at(catalog->settings, "models"), name) ||
         json_object_get(js_at(catalog->listed, "models"), name))
         return true;
-    const struct provider *provider = provider_of(catalog, name);
+    const struct provider *provider =
+        str_starts(name, ADVISOR_PREFIX) ? NULL : provider_of(catalog, name);
     return provider && js_at(provider->row, "discover") &&
            discover_model(catalog, provider, strchr(name, '/') + 1);
 }

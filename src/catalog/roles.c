@@ -92,14 +92,14 @@ static money typical_cost(const struct panellist *who)
 static struct panellist *cheapest_beside(struct catalog *catalog, const struct panellist *member)
 {
     const struct panellist *cheapest = member;
+    enum via via = str_eq(member->provider, "openrouter") ? VIA_OPENROUTER_FIRST : VIA_NO_ADVISOR;
     for (const char **alias = catalog_names(catalog, "models"); *alias; alias++) {
         const json_t *row = catalog_row(catalog, "models", *alias);
         bool may_be_beside = str_starts(js_str(row, "model"), member->provider) ||
                              (js_at(row, "openrouter") && str_eq(member->provider, "openrouter"));
         struct error ignored;
         const struct panellist *who =
-            may_be_beside ? panellist_resolve_via(catalog, *alias, member->provider, &ignored)
-                          : NULL;
+            may_be_beside ? panellist_resolve_via(catalog, *alias, via, &ignored) : NULL;
         if (who && !strcmp(who->provider, member->provider) && who->privacy <= member->privacy &&
             typical_cost(who) < typical_cost(cheapest))
             cheapest = who;

@@ -18,7 +18,7 @@ static bool is_stand_in(const char *key)
 static void add_key(struct arena *arena, json_t *keys, const char *key)
 {
     key = key ? str_trim(arena, key) : "";
-    if (!is_stand_in(key))
+    if (!is_stand_in(key) && str_index(js_names(arena, keys), key) < 0)
         js_push(keys, js_text(key));
 }
 

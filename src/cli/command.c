@@ -6,7 +6,7 @@
 const struct command *command_find(struct arena *arena, const char *name, struct error *err)
 {
     json_t *names = js_own(arena, must(json_array()));
-    for (const struct command *command = commands; command->name; command++) {
+    for (const struct command *const *row = commands, *command; (command = *row); row++) {
         if (str_eq(command->name, name))
             return command;
         js_push(names, js_text(command->name));
@@ -37,7 +37,7 @@ const char *command_summary(const struct command *command)
 const char *command_synopsis(struct arena *arena, const struct command *command)
 {
     struct buf out = {0};
-    if (command != commands)
+    if (command != commands[0])
         buf_puts(&out, command->name);
     for (size_t i = 0; i < MOST_WORDS && command->words[i].label; i++) {
         const struct word *word = &command->words[i];

@@ -38,8 +38,12 @@ struct command {
     bool always_json;
 };
 
-/* Ends with a row that has no name. The first is the command that needs no name: a question. */
-extern const struct command commands[];
+/* NULL-ended. The first is the command that needs no name: a question. */
+extern const struct command *const commands[];
+
+/* Rows that stand beside their renderers, in the files command_*.c. */
+extern const struct command command_ask, command_agents, command_review;
+extern const struct command command_install, command_uninstall, command_settings, command_doctor;
 
 /* An unknown name is an ERROR_INVALID_INPUT with near matches. */
 const struct command *command_find(struct arena *arena, const char *name, struct error *err);

@@ -64,8 +64,8 @@ static int run_help(struct cli *cli, const json_t *args)
     return EXIT_DONE;
 }
 
-const struct command commands[] = {
-    {
+const struct command *const commands[] = {
+    &(const struct command){
         .name = "consult",
         .words = {{"QUESTION", "prompt", WORD_REST | WORD_STDIN}},
         .op = "consult",
@@ -74,27 +74,29 @@ const struct command commands[] = {
                      "\"Is this migration safe?\" -f migrate.sql -m claude-opus,gpt",
                      "\"What could this change break?\" --diff main --dry-run", "- < question.md"},
     },
-    {
+    &(const struct command){
         .name = "panel",
         .words = {{"QUESTION", "prompt", WORD_REST | WORD_STDIN}},
         .op = "panel",
         .render = render_run,
         .examples = {"panel \"Why does this test hang?\" -f test_queue.py --tier quick"},
     },
-    {
+    &(const struct command){
         .name = "synthesise",
         .words = {{"ID", "run_id"}},
         .op = "synthesise",
         .render = render_run,
         .examples = {"synthesise last --by-model gpt --rubric critique"},
     },
-    {
+    &command_ask,
+    &command_review,
+    &(const struct command){
         .name = "runs",
         .op = "list_runs",
         .render = render_runs,
         .examples = {"runs --limit 5"},
     },
-    {
+    &(const struct command){
         .name = "show",
         .words = {{"ID", "run_id"}, {"SLUG", "slug", WORD_OPTIONAL}},
         .summary = "Print a stored run, or one panellist's answer",
@@ -102,53 +104,58 @@ const struct command commands[] = {
         .render = render_stored,
         .examples = {"show last", "show last claude-opus"},
     },
-    {
+    &(const struct command){
         .name = "resume",
         .words = {{"ID", "run_id"}},
         .op = "resume_run",
         .render = render_run,
         .examples = {"resume last", "resume last --max-run-usd 10"},
     },
-    {
+    &(const struct command){
         .name = "cancel",
         .words = {{"ID", "run_id"}},
         .op = "cancel_run",
         .render = render_message,
         .examples = {"cancel last"},
     },
-    {
+    &(const struct command){
         .name = "export",
         .words = {{"ID", "run_id"}, {"DIR", "dir"}},
         .op = "export_run",
         .render = render_export,
         .examples = {"export last decisions/storage"},
     },
-    {
+    &(const struct command){
         .name = "ledger",
         .words = {{"today|DATE", "date", WORD_OPTIONAL}},
         .op = "ledger",
         .render = render_ledger,
         .examples = {"ledger", "ledger 2026-12-01 --json"},
     },
-    {
+    &(const struct command){
         .name = "gc",
         .op = "gc",
         .render = render_gc,
         .examples = {"gc --older-than-days 7 --dry-run"},
     },
-    {
+    &(const struct command){
         .name = "models",
         .op = "list_models",
         .render = render_models,
         .examples = {"models"},
     },
-    {
+    &(const struct command){
         .name = "models refresh",
         .op = "refresh_models",
         .render = render_refresh,
         .examples = {"models refresh"},
     },
-    {
+    &command_agents,
+    &command_install,
+    &command_uninstall,
+    &command_settings,
+    &command_doctor,
+    &(const struct command){
         .name = "call",
         .words = {{"TOOL", "tool"}, {"JSON", "arguments", WORD_OPTIONAL | WORD_STDIN}},
         .summary = "Call any operation with JSON, and print JSON: for scripts",
@@ -157,14 +164,14 @@ const struct command commands[] = {
         .always_json = true,
         .examples = {"call get_run '{\"run_id\": \"last\"}'", "call panel - < arguments.json"},
     },
-    {
+    &(const struct command){
         .name = "serve",
         .summary = "Serve the tools to a coding agent, by MCP on stdin and stdout",
         .params = serve_params,
         .run = run_serve,
         .examples = {"serve", "serve --tools panels --wait 120"},
     },
-    {
+    &(const struct command){
         .name = "help",
         .words = {{"COMMAND", "command", WORD_OPTIONAL | WORD_REST}},
         .summary = "Explain a command and its flags",
@@ -172,5 +179,5 @@ const struct command commands[] = {
         .run = run_help,
         .examples = {"help panel"},
     },
-    {0},
+    NULL,
 };

@@ -118,11 +118,11 @@ static void explain_program(struct help *help)
                          "  consult COMMAND [ARGUMENTS] [FLAGS]\n"
                          "  consult --version\n");
     struct table table = {.align = "ll"};
-    for (const struct command *command = commands + 1; command->name; command++)
+    for (const struct command *const *row = commands + 1, *command; (command = *row); row++)
         table_row(&table, command_synopsis(help->arena, command), command_summary(command));
     add_section(help, "Commands", &table);
-    add_flags(help, "Flags for a question", commands);
-    add_examples(help, commands);
+    add_flags(help, "Flags for a question", commands[0]);
+    add_examples(help, commands[0]);
 }
 
 void help_print(struct arena *arena, struct console *console, const struct command *command)

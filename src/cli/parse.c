@@ -70,9 +70,9 @@ static size_t name_length(struct arena *arena, const struct command *command, co
 
 static void take_command(struct arena *arena, struct request *request)
 {
-    const char **question = first_word(arena, commands, request->rest), **name = NULL;
+    const char **question = first_word(arena, commands[0], request->rest), **name = NULL;
     size_t longest = 0;
-    for (const struct command *command = commands; command->name; command++) {
+    for (const struct command *const *row = commands, *command; (command = *row); row++) {
         const char **own = first_word(arena, command, request->rest);
         const char **start = own ? own : question;
         size_t length = name_length(arena, command, start);
@@ -89,7 +89,7 @@ static void take_command(struct arena *arena, struct request *request)
 
 struct request parse_request(struct arena *arena, const char *const *argv)
 {
-    struct request request = {.command = commands};
+    struct request request = {.command = commands[0]};
     request.rest = arena_array(arena, list_length(argv) + 1, sizeof *request.rest);
     size_t count = 0;
     for (; *argv && !str_eq(*argv, "--"); argv++) {

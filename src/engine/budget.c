@@ -10,6 +10,10 @@ enum {
     TYPICAL_ANSWER_TOKENS = 800,
     TYPICAL_THOUGHT_TOKENS = 1500,
 
+    /* An agent CLI adds its own prompt and whatever it reads, which can only be estimated. */
+    TYPICAL_READING_TOKENS = 20000,
+    RESERVED_READING_TOKENS = 100000,
+
     /* Held back for each answer that a later call will read. It trims any that are longer. */
     HELD_BYTES_PER_ANSWER = 8000,
 };
@@ -45,12 +49,14 @@ money budget_typical(const struct request *request)
     usage.reasoning = MIN(typical_thought(request), wanted - usage.visible);
     usage.fresh =
         (int64_t)bytes_sent(request, (size_t)usage.visible * BYTES_PER_TOKEN) / BYTES_PER_TOKEN;
+    usage.fresh += panellist_is_advisor(request->who) ? TYPICAL_READING_TOKENS : 0;
     return price_of(&request->who->price, &usage);
 }
 
 money budget_worst(const struct panellist *who, size_t bytes, int64_t limit)
 {
-    return price_worst(&who->price, (int64_t)bytes + FRAMING_TOKENS, limit);
+    int64_t added = panellist_is_advisor(who) ? RESERVED_READING_TOKENS : FRAMING_TOKENS;
+    return price_worst(&who->price, (int64_t)bytes + added, limit);
 }
 
 /* The highest limit from 0 to `high` at which `cost` is within `available`, or 0. */

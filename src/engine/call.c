@@ -1,6 +1,7 @@
 #include "engine/call.h"
 
 #include "base/str.h"
+#include "catalog/advisor.h"
 #include "engine/budget.h"
 #include "engine/events.h"
 #include "engine/journal.h"
@@ -70,6 +71,9 @@ static const char *obstacle(struct run *run, const struct call *call)
                             who->provider);
     if (MAX(who->privacy, call->provider->privacy) > run->site.catalog->max_privacy)
         return "It is beyond max_privacy_tier. Raise that limit, then resume the run.";
+    const struct advisor *advisor = call->provider->advisor;
+    if (advisor && advisor->access == ACCESS_KEY && price_is_free(&who->price))
+        return "It is no longer signed in, and would now cost money. Sign in, then resume the run.";
     const char *lack = provider_lack(arena, call->provider);
     return lack ? arena_printf(arena, "It cannot be reached. %s Then resume the run.", lack) : NULL;
 }
@@ -109,7 +113,8 @@ struct call *call_new(struct run *run, const struct request *request)
     call->answer.request = request;
     call->record = journal_identify(run, request);
     carry_over(call, journal_earlier(run, &call->record));
-    call->provider = provider_find(run->site.catalog, request->who->provider);
+    const char *model;
+    call->provider = provider_of_id(run->site.catalog, request->who->id, &model);
     call->limit =
         request->share ? MIN(request->share, budget_wanted(request)) : budget_wanted(request);
     call->least_limit = MIN(call->limit, USEFUL_OUTPUT);
@@ -183,6 +188,8 @@ static void take_reply(struct run *run, struct call *call)
     const struct attempt *attempt = &call->attempt;
     json_t *trimmed = call->fitted.trimmed;
     call->answer.trimmed = js_own(arena, json_incref(trimmed));
+    call->answer.session =
+        attempt->session_id ? arena_strdup(arena, attempt->session_id) : call->request->session;
     if (attempt->status != STATUS_OK && attempt->status != STATUS_TRUNCATED) {
         set_failure(run, call, attempt->status, attempt->error);
         return;
@@ -234,10 +241,11 @@ static void time_out(struct call *call)
     attempt->advice = ADVICE_RETRY;
     attempt->retry_after_ms = -1;
     if (now >= call->deadline_ms)
-        attempt->error = arena_printf(attempt->arena,
-                                      "It had not finished after %g s. Raise default_timeout_s for "
-                                      "this model in config.json, or lower the effort.",
-                                      (double)call->timeout_ms / 1000);
+        attempt->error = arena_printf(
+            attempt->arena, "It had not finished after %g s. Raise %s, or lower the effort.",
+            (double)call->timeout_ms / 1000,
+            call->provider->advisor ? "CONSULT_TIMEOUT_SEC"
+                                    : "default_timeout_s for this model in config.json");
     else
         attempt->error = arena_printf(attempt->arena,
                                       "The provider went silent for %.0f s in the middle of its "
@@ -262,6 +270,9 @@ bool call_advance(struct run *run, struct call *call)
     case PHASE_READY:
         return try_attempt(run, call);
     case PHASE_FLYING:
+        if (call->attempt.activities != call->activities_shown)
+            events_call_activity(run, call);
+        call->activities_shown = call->attempt.activities;
         time_out(call);
         if (!call->attempt.done)
             return false;

@@ -60,10 +60,26 @@ void events_call(struct run *run, const struct call *call, const char *name, con
     log_and_send(run, call_event(run, call, name, what));
 }
 
+/* What an advisor says it is doing may quote a file that it has read. */
+static const char *activity_of(const struct run *run, const struct call *call)
+{
+    const struct attempt *attempt = &call->attempt;
+    return secrets_scrub(&run->secrets, attempt->arena, attempt->activity);
+}
+
+void events_call_activity(struct run *run, const struct call *call)
+{
+    const char *activity = activity_of(run, call);
+    json_t *event = call_event(run, call, "call_activity", activity ? activity : "working");
+    js_set_optional(event, "phase", activity);
+    log_and_send(run, event);
+}
+
 void events_call_progress(struct run *run, const struct call *call)
 {
     const struct attempt *attempt = &call->attempt;
-    const char *phase = attempt->text.length     ? "writing"
+    const char *phase = attempt->activity        ? activity_of(run, call)
+                        : attempt->text.length   ? "writing"
                         : attempt->thought_bytes ? "thinking"
                                                  : "waiting";
     struct usage guess = {

@@ -9,6 +9,7 @@ void events_run(struct run *run, const char *name, const char *what);
 
 void events_call(struct run *run, const struct call *call, const char *name, const char *what);
 void events_call_progress(struct run *run, const struct call *call);
+void events_call_activity(struct run *run, const struct call *call);
 void events_call_finished(struct run *run, const struct call *call, bool replayed);
 
 #endif

@@ -52,6 +52,7 @@ struct answer journal_answer(struct arena *arena, const struct call_record *reco
         .text = record->text,
         .error = record->error,
         .trimmed = js_read(arena, record->trimmed),
+        .session = record->session,
         .latency_ms = record->latency_ms,
         .tokens_in = record->tokens_in,
         .tokens_out = record->tokens_out,
@@ -67,6 +68,8 @@ static int save_answer(struct run *run, struct call *call, struct error *err)
     record->status = status_names[answer->status];
     record->text = answer->text;
     record->error = answer->error;
+    record->session = answer->session;
+    record->cwd = call->request->cwd;
     record->latency_ms = answer->latency_ms;
     record->trimmed = answer->trimmed ? js_dump(run->site.arena, answer->trimmed) : NULL;
     return calls_save(run->site.store, run->record.id, record, err);

@@ -33,6 +33,7 @@ static void forget_attempt(struct call *call)
     call->attempt = (struct attempt){0};
     call->fitted = (struct fitted){0};
     call->drafted_bytes = 0;
+    call->activities_shown = 0;
 }
 
 void launch_close(struct call *call)
@@ -96,6 +97,23 @@ static struct grant prepare(struct run *run, struct call *call)
     return grant;
 }
 
+static void brief_advisor(struct run *run, struct call *call)
+{
+    struct attempt *attempt = &call->attempt;
+    attempt->cwd = call->request->cwd;
+    attempt->session = call->request->session;
+    attempt->allowance = call->charge.amount;
+
+    /* If this cannot be read, earlier turns are charged again, which errs on the side of the cap.
+     */
+    struct session_record earlier;
+    struct error ignored;
+    if (attempt->session && calls_find_session(run->site.store, attempt->arena, attempt->session,
+                                               &earlier, &ignored) == 0)
+        attempt->session_usage = (struct usage){earlier.fresh, earlier.cached, earlier.cache_write,
+                                                earlier.visible, earlier.reasoning};
+}
+
 struct grant launch_attempt(struct run *run, struct call *call)
 {
     open_attempt(run, call);
@@ -110,12 +128,14 @@ struct grant launch_attempt(struct run *run, struct call *call)
 
     struct attempt *attempt = &call->attempt;
     attempt->system_prompt = call->request->prompt.system_prompt;
-    attempt->messages = &call->fitted.message;
-    attempt->message_count = 1;
+    attempt->messages = call->fitted.messages;
+    attempt->message_count = call->fitted.message_count;
     attempt->effort = call->request->effort;
     attempt->max_output = grant.limit;
     attempt->avoid = call->avoid;
     attempt->continuation = call->continuation;
+    if (call->provider->advisor)
+        brief_advisor(run, call);
     call->phase = PHASE_FLYING;
     backend_for(call->provider)->start(run->loop, attempt);
     return grant;

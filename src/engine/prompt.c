@@ -57,6 +57,11 @@ void prompt_add(struct arena *arena, struct prompt *prompt, const char *text)
     prompt_add_trimmable(arena, prompt, RANK_FIXED, NULL, text);
 }
 
+void prompt_end_turn(struct prompt *prompt)
+{
+    prompt->last->ends_turn = true;
+}
+
 size_t prompt_bytes(const struct prompt *prompt)
 {
     size_t bytes = prompt->system_prompt ? strlen(prompt->system_prompt) : 0;
@@ -160,30 +165,43 @@ static bool squeeze(struct pieces *pieces, const char *system_prompt, scale *uni
     return true;
 }
 
+static void add_piece(struct arena *arena, struct buf *text, const struct piece *piece,
+                      struct fitted *fitted)
+{
+    size_t kept = piece->head + piece->tail;
+    buf_add(text, piece->part->text, piece->head);
+    if (kept < piece->length) {
+        buf_printf(text, CUT_MARK, piece->length - kept);
+        if (!fitted->trimmed)
+            fitted->trimmed = js_own(arena, json_array());
+        json_t *note = js_push(fitted->trimmed, json_object());
+        js_set_str(note, "label", piece->part->label);
+        js_set_int(note, "kept_bytes", (int64_t)kept);
+        js_set_int(note, "of_bytes", (int64_t)piece->length);
+    }
+    buf_puts(text, piece->part->text + piece->length - piece->tail);
+}
+
 static void join(struct arena *arena, const struct prompt *prompt, const struct pieces *pieces,
                  struct fitted *fitted)
 {
     struct buf text = {0};
+    int64_t weight = weigh(as_tokens, prompt->system_prompt);
+    fitted->bytes = prompt->system_prompt ? strlen(prompt->system_prompt) : 0;
+    fitted->messages = arena_array(arena, pieces->count, sizeof *fitted->messages);
     for (const struct piece *piece = pieces->list; piece < pieces->list + pieces->count; piece++) {
-        size_t kept = piece->head + piece->tail;
-        buf_add(&text, piece->part->text, piece->head);
-        if (kept < piece->length) {
-            buf_printf(&text, CUT_MARK, piece->length - kept);
-            if (!fitted->trimmed)
-                fitted->trimmed = js_own(arena, json_array());
-            json_t *note = js_push(fitted->trimmed, json_object());
-            js_set_str(note, "label", piece->part->label);
-            js_set_int(note, "kept_bytes", (int64_t)kept);
-            js_set_int(note, "of_bytes", (int64_t)piece->length);
-        }
-        buf_puts(&text, piece->part->text + piece->length - piece->tail);
+        struct message *message = &fitted->messages[fitted->message_count];
+        add_piece(arena, &text, piece, fitted);
         if (piece->part == prompt->last_shared)
-            fitted->message.shared = text.length;
+            message->shared = text.length;
+        if (!piece->part->ends_turn && piece->part->next)
+            continue;
+        fitted->bytes += text.length;
+        message->text = buf_finish(&text, arena);
+        message->from_model = fitted->message_count++ % 2;
+        weight += weigh(as_tokens, message->text);
     }
-    fitted->bytes = text.length + (prompt->system_prompt ? strlen(prompt->system_prompt) : 0);
-    fitted->message.text = buf_finish(&text, arena);
-    fitted->tokens =
-        (weigh(as_tokens, prompt->system_prompt) + weigh(as_tokens, fitted->message.text)) / UNITS;
+    fitted->tokens = weight / UNITS;
 }
 
 bool prompt_fit(struct arena *arena, const struct prompt *prompt, int64_t most_tokens,

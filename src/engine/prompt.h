@@ -17,6 +17,7 @@ struct part {
     const char *label; /* what a report of trimming calls it */
     enum rank rank;
     struct part *next;
+    bool ends_turn;
 };
 
 /* Start from `{0}`. Parts are joined with nothing between them. */
@@ -31,6 +32,9 @@ void prompt_add(struct arena *arena, struct prompt *prompt, const char *text);
 void prompt_add_trimmable(struct arena *arena, struct prompt *prompt, enum rank rank,
                           const char *label, const char *text);
 
+/* Ends a turn of a conversation. The first is the user's, and then the two take turns. */
+void prompt_end_turn(struct prompt *prompt);
+
 size_t prompt_bytes(const struct prompt *prompt);
 uint64_t prompt_hash(const struct prompt *prompt, uint64_t hash);
 
@@ -38,7 +42,8 @@ uint64_t prompt_hash(const struct prompt *prompt, uint64_t hash);
 int64_t prompt_tokens(const struct prompt *prompt);
 
 struct fitted {
-    struct message message;
+    struct message *messages;
+    size_t message_count;
     int64_t tokens;  /* as prompt_tokens() counts, with the system prompt */
     size_t bytes;    /* likewise */
     json_t *trimmed; /* [{label, kept_bytes, of_bytes}], or NULL if nothing was */

@@ -1,5 +1,6 @@
 #include "engine/reserve.h"
 
+#include "catalog/advisor.h"
 #include "engine/budget.h"
 #include "os/clock.h"
 
@@ -111,8 +112,11 @@ void reserve_settle(struct run *run, struct call *call)
     money reserved = charge->amount;
 
     /* With no report of what was used, the reservation is the only safe figure, and it stays. */
-    if (attempt->has_cost || attempt->billing == BILLING_NONE) {
-        charge->amount = attempt->has_cost ? attempt->cost : 0;
+    const struct advisor *advisor = call->provider->advisor;
+    bool is_free = (attempt->billing == BILLING_NONE && !attempt->has_cost) ||
+                   (advisor && advisor->access == ACCESS_SIGNED_IN);
+    if (attempt->has_cost || is_free) {
+        charge->amount = is_free ? 0 : attempt->cost;
         charge->known = true;
     } else if (attempt->billing == BILLING_REPORTED) {
         charge->amount = price_of(price, &attempt->usage);

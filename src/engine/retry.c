@@ -92,7 +92,7 @@ const char *retry_plan(struct run *run, struct call *call)
     enum advice advice = call->attempt.advice;
     if (advice == ADVICE_UNKNOWN_MODEL)
         add_to_error(run, call, lineage_advice(run->site.catalog, call->request->who->id));
-    if (clock_steady_ms() >= call->deadline_ms)
+    if (clock_steady_ms() >= call->deadline_ms || call->request->one_attempt)
         return NULL;
     if (advice == ADVICE_CONTINUE)
         return next_hop(run, call);

@@ -22,8 +22,13 @@ struct request {
     const char *effort; /* or NULL */
     int64_t max_output; /* or 0 for the panellist's own budget */
 
-    /* For an agent CLI: where it reads, and the session to go on with, or NULL. */
-    const char *cwd, *session;
+    const char *cwd; /* where an agent CLI reads */
+
+    /* The conversation that it belongs to, or NULL. An agent CLI goes on from where that left off.
+     */
+    const char *session;
+
+    bool one_attempt; /* whatever goes wrong, it is not tried again */
 
     /* Trim the prompt, rather than go without the call, when the cap has too little left. */
     bool trim_to_afford;
@@ -50,7 +55,7 @@ struct answer {
     const char *text; /* when usable */
     const char
         *error; /* when not, or when cut off by more than its own limit: the cause and remedy */
-    const char *session; /* an agent CLI's, for a follow-up; or NULL */
+    const char *session; /* for a follow-up: the one that an agent CLI began, or the request's */
     json_t *trimmed;     /* see struct fitted */
     int64_t latency_ms, tokens_in, tokens_out;
     money cost; /* of all its attempts */

@@ -47,6 +47,7 @@ struct call {
     struct fitted fitted;
     struct charge charge;
     size_t drafted_bytes;
+    unsigned activities_shown;
 };
 
 struct run {

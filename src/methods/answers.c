@@ -47,6 +47,7 @@ struct request *answers_requests(struct arena *arena, const json_t *inputs, size
         requests[i] = question_request(arena, inputs, who, ROLE_MEMBER);
         prompt_add(arena, &requests[i].prompt,
                    template_fill(arena, "member", "stance", who->brief, NULL));
+        question_invite_reading(arena, &requests[i]);
         if (ending)
             prompt_add(arena, &requests[i].prompt, arena_printf(arena, "\n\n%s", ending));
     }
@@ -75,6 +76,7 @@ static const struct answer *extract(struct run *run, const json_t *inputs, size_
         .slug = seat->who->slug,
         .max_output =
             MIN(js_int(inputs, "max_output_tokens", EXTRACTION_TOKENS), EXTRACTION_TOKENS),
+        .cwd = js_str(inputs, "cwd"),
         .prompt.system_prompt = template_fill(arena, "system", NULL),
     };
     request->effort = request->who->reasons ? "low" : NULL;
@@ -82,9 +84,9 @@ static const struct answer *extract(struct run *run, const json_t *inputs, size_
     const char *excerpt =
         str_excerpt(arena, js_str_or(inputs, "prompt", ""), QUESTION_EXCERPT_BYTES);
     question_quote(arena, &request->prompt, "question", NULL,
-                   &(struct part){excerpt, "the question", RANK_MATERIAL, NULL});
+                   &(struct part){.text = excerpt, .label = "the question", .rank = RANK_MATERIAL});
     question_quote(arena, &request->prompt, "answer", NULL,
-                   &(struct part){seat->prose, "the answer", RANK_ANSWER, NULL});
+                   &(struct part){.text = seat->prose, .label = "the answer", .rank = RANK_ANSWER});
     prompt_add(arena, &request->prompt,
                template_fill(arena, "capsule-extract", "form",
                              capsule_form(arena, js_str(inputs, "capsule_kind")), "again",

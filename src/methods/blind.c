@@ -198,9 +198,9 @@ void blind_quote(struct arena *arena, const json_t *inputs, const struct blind *
                                                      : NULL,
             NULL,
         };
-        struct part content = {masked_prose(arena, inputs, seat),
-                               arena_printf(arena, "the answer of %s", seat->who->slug),
-                               RANK_ANSWER, NULL};
+        struct part content = {.text = masked_prose(arena, inputs, seat),
+                               .label = arena_printf(arena, "the answer of %s", seat->who->slug),
+                               .rank = RANK_ANSWER};
         question_quote(arena, prompt, "answer", attributes, &content);
     }
 }

@@ -23,6 +23,7 @@ static json_t *new_entry(struct arena *arena, const struct seat *seat, const cha
     js_set_str(entry, "resource_uri",
                answer_is_usable(answer) ? uri_response(arena, run_id, who->slug) : NULL);
     js_set_str(entry, "privacy_tier", privacy_names[who->privacy]);
+    js_set_optional(entry, "session_id", answer->session);
     js_set_int(entry, "latency_ms", answer->latency_ms);
     js_set_int(entry, "tokens_in", answer->tokens_in);
     js_set_int(entry, "tokens_out", answer->tokens_out);

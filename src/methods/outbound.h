@@ -10,6 +10,9 @@
  */
 const char *outbound_folder(const struct setup *setup, struct error *err);
 
+/* A folder with nothing in it, for advisors that have no project to read. */
+const char *outbound_empty_folder(const struct setup *setup, struct error *err);
+
 /*
  * `text` without consult's own keys and, unless the setting `redact_secrets` is false, without
  * other secrets. Lines keep their numbers. Each find is added to the array `found` as {kind, line}.

@@ -5,7 +5,19 @@
 #include "base/str.h"
 #include "base/template.h"
 #include "context/attachment.h"
+#include "methods/outbound.h"
 #include "methods/uri.h"
+
+/* Secrets are taken out before the text is stored, so they are not on the disk twice either. */
+static void screen_attachment(const struct setup *setup, json_t *attachment)
+{
+    json_t *found = js_own(setup->arena, json_array());
+    const char *text = outbound_screen(setup, js_str_or(attachment, "text", ""), found);
+    if (!json_array_size(found))
+        return;
+    js_set_str(attachment, "text", text);
+    js_set(attachment, "redacted", json_incref(found));
+}
 
 int question_resolve(const struct setup *setup, json_t *inputs, struct error *err)
 {
@@ -13,12 +25,24 @@ int question_resolve(const struct setup *setup, json_t *inputs, struct error *er
         attachments_load(setup->arena, js_at(setup->args, "attachments"), setup->roots, err);
     if (!attachments)
         return -1;
-    js_copy(inputs, setup->args, "prompt");
+    js_each (attachment, attachments)
+        screen_attachment(setup, attachment);
+    js_set_str(inputs, "prompt", js_str_or(setup->args, "prompt", js_str(setup->args, "question")));
     js_set(inputs, "attachments", json_incref(attachments));
     js_copy(inputs, js_at(setup->catalog->settings, "defaults"), "effort");
     js_copy(inputs, setup->args, "effort");
     js_copy(inputs, setup->args, "max_output_tokens");
-    return 0;
+
+    /* Where nobody named a folder and the server's own is not allowed, advisors get an empty one.
+     */
+    const char *folder = outbound_folder(setup, err);
+    if (!folder && js_at(setup->args, "cwd"))
+        return -1;
+    if (!js_at(setup->args, "cwd") &&
+        (!folder || (setup->roots && !roots_hold(setup->roots, folder))))
+        folder = outbound_empty_folder(setup, err);
+    js_set_str(inputs, "cwd", folder);
+    return folder ? 0 : -1;
 }
 
 static const char *without_closing(struct arena *arena, const char *text, const char *tag)
@@ -54,6 +78,26 @@ void question_quote(struct arena *arena, struct prompt *prompt, const char *tag,
                arena_printf(arena, "%s</%s>\n\n", str_ends(content->text, "\n") ? "" : "\n", tag));
 }
 
+static void add_question(struct arena *arena, struct prompt *prompt, const json_t *turn,
+                         enum rank rank)
+{
+    const struct part *before = prompt->last;
+    js_each (attachment, js_at(turn, "attachments")) {
+        struct part content = {.text = js_str_or(attachment, "text", ""),
+                               .label = js_str(attachment, "label"),
+                               .rank = RANK_MATERIAL};
+        question_quote(arena, prompt, "attachment", (const char *[]){"name", content.label, NULL},
+                       &content);
+    }
+    /* The mark goes after any attachments, which the next question about them will repeat. */
+    prompt->last_shared = prompt->last;
+    struct part question = {
+        .text = js_str_or(turn, "prompt", ""), .label = "the question", .rank = rank};
+    question_quote(arena, prompt, "question", NULL, &question);
+    if (prompt->last_shared == before)
+        prompt->last_shared = prompt->last;
+}
+
 struct request question_request(struct arena *arena, const json_t *inputs,
                                 const struct panellist *who, const char *role)
 {
@@ -63,22 +107,25 @@ struct request question_request(struct arena *arena, const json_t *inputs,
         .slug = who->slug,
         .effort = js_str(inputs, "effort"),
         .max_output = js_int(inputs, "max_output_tokens", 0),
+        .cwd = js_str(inputs, "cwd"),
         .prompt.system_prompt = template_fill(arena, "system", NULL),
     };
-    struct prompt *prompt = &request.prompt;
-    js_each (attachment, js_at(inputs, "attachments")) {
-        struct part content = {js_str_or(attachment, "text", ""), js_str(attachment, "label"),
-                               RANK_MATERIAL, NULL};
-        question_quote(arena, prompt, "attachment", (const char *[]){"name", content.label, NULL},
-                       &content);
+    js_each (turn, js_at(inputs, "history")) {
+        add_question(arena, &request.prompt, turn, RANK_ANSWER);
+        prompt_end_turn(&request.prompt);
+        prompt_add_trimmable(arena, &request.prompt, RANK_ANSWER, "an earlier answer",
+                             js_str_or(turn, "answer", ""));
+        prompt_end_turn(&request.prompt);
     }
-    /* The mark goes after the attachments, which the next question about them will repeat. */
-    prompt->last_shared = prompt->last;
-    struct part question = {js_str_or(inputs, "prompt", ""), "the question", RANK_QUESTION, NULL};
-    question_quote(arena, prompt, "question", NULL, &question);
-    if (!prompt->last_shared)
-        prompt->last_shared = prompt->last;
+    add_question(arena, &request.prompt, inputs, RANK_QUESTION);
     return request;
+}
+
+void question_invite_reading(struct arena *arena, struct request *request)
+{
+    if (panellist_is_advisor(request->who))
+        prompt_add(arena, &request->prompt,
+                   arena_printf(arena, "\n\n%s", template_fill(arena, "advisor", NULL)));
 }
 
 void question_describe(struct arena *arena, const json_t *inputs, const char *run_id,

@@ -4,12 +4,12 @@
 
 #include "methods/method.h"
 
-/* Adds `prompt`, `attachments`, `effort` and `max_output_tokens` to the inputs. */
+/* Adds `prompt` (or `question`), `attachments`, `cwd`, `effort` and `max_output_tokens`. */
 int question_resolve(const struct setup *setup, json_t *inputs, struct error *err);
 
 /*
- * A request whose prompt so far is the attachments and then the question. Every role's prompt
- * begins with these same bytes, so that a provider's cache serves all of them.
+ * A request whose prompt so far is any `history`, the attachments and the question. Every role's
+ * prompt begins with these same bytes, so that a provider's cache serves all of them.
  */
 struct request question_request(struct arena *arena, const json_t *inputs,
                                 const struct panellist *who, const char *role);
@@ -20,6 +20,9 @@ struct request question_request(struct arena *arena, const json_t *inputs,
  */
 void question_quote(struct arena *arena, struct prompt *prompt, const char *tag,
                     const char *const *attributes, const struct part *content);
+
+/* Tells an agent CLI that it may read the project. Others' prompts are left as they are. */
+void question_invite_reading(struct arena *arena, struct request *request);
 
 /* Lists what was attached, without its text, in an outcome. */
 void question_describe(struct arena *arena, const json_t *inputs, const char *run_id,

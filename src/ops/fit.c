@@ -84,14 +84,24 @@ static json_t *largest(json_t *result, json_type type)
     return found;
 }
 
-static void shrink_details(json_t *result, size_t target)
+static void thin_lists(json_t *result, const struct level *level)
 {
     const char *key;
     json_t *member;
+    json_object_foreach (result, key, member)
+        if (json_is_array(member))
+            thin(member, level);
+}
+
+static void shrink_details(json_t *result, size_t target)
+{
+    /* Whole answers side by side come down together, and by no more than they must. */
+    struct level gentle = {target, SIZE_MAX, {NULL}};
+    for (; gentle.string_bytes > levels[0].string_bytes && js_size(result) > target;
+         gentle.string_bytes -= gentle.string_bytes / 8)
+        thin_lists(result, &gentle);
     for (size_t i = 0; i < COUNT(levels) && js_size(result) > target; i++)
-        json_object_foreach (result, key, member)
-            if (json_is_array(member))
-                thin(member, &levels[i]);
+        thin_lists(result, &levels[i]);
     json_t *list;
     while (js_size(result) > target && json_array_size(list = largest(result, JSON_ARRAY)))
         keep_first(list, json_array_size(list) * 3 / 4);

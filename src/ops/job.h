@@ -28,11 +28,12 @@ struct job *job_start(struct engine *engine, const struct op *op, json_t *args,
  * `event`, `run_id`, and a one-line `message` for people:
  *
  *   run_started, run_finished
- *   call_queued, call_started, call_progress, call_retry, call_finished
+ *   call_queued, call_started, call_progress, call_activity, call_retry, call_finished
  *       These add `call` (a number that stands for the call within this job), `role` (member,
  *       capsule, synthesis), `slug`, `model_id`, and so far `tokens_out`, `latency_ms` and
  *       `cost_usd`. call_progress comes about four times a second for each call in flight, and
- *       adds `phase` (waiting, thinking, writing). call_finished adds `status` (a manifest's, or
+ *       adds `phase` (waiting, thinking, writing). call_activity comes when an agent CLI turns to
+ *       something new, and then `phase` says what. call_finished adds `status` (a manifest's, or
  *       CANCELLED or SKIPPED), `error`, `cost_known`, and `replayed` if it came from the store.
  */
 json_t *job_next_event(struct job *job, int64_t timeout_ms);

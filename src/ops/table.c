@@ -4,9 +4,13 @@
 #include "catalog/provider.h"
 
 const struct op *const ops[] = {
-    &op_consult,     &op_panel,          &op_synthesise, &op_get_run, &op_resume_run,
-    &op_cancel_run,  &op_list_runs,      &op_export_run, &op_ledger,  &op_gc,
-    &op_list_models, &op_refresh_models, NULL,
+    &op_consult,        &op_panel,      &op_synthesise,
+    &op_ask_agent,      &op_ask_agents, &op_review_changes,
+    &op_list_agents,    &op_get_run,    &op_resume_run,
+    &op_cancel_run,     &op_list_runs,  &op_export_run,
+    &op_ledger,         &op_gc,         &op_list_models,
+    &op_refresh_models, &op_install,    &op_uninstall,
+    &op_settings,       &op_doctor,     NULL,
 };
 
 const struct param param_run_id = {
@@ -33,6 +37,17 @@ const struct param param_max_privacy_tier = {
     .name = "max_privacy_tier",
     .choices = privacy_names,
     .help = "Bar every model beyond this tier, in any role",
+};
+
+const struct param param_effort = {
+    .name = "effort",
+    .choices = (const char *const[]){"low", "medium", "high", NULL},
+    .help = "How hard reasoning models should think",
+};
+
+const struct param param_cwd = {
+    .name = "cwd",
+    .help = "The project folder, where agent CLIs read (default: the working directory)",
 };
 
 const struct op *op_find(const char *name, struct error *err)

@@ -8,6 +8,8 @@
 
 extern const struct param param_run_id, param_max_run_usd, param_dry_run, param_max_privacy_tier;
 
+extern const struct param param_effort, param_cwd;
+
 /* What every operation that calls a model takes. */
 #define RUN_PARAMS &param_max_run_usd, &param_max_privacy_tier, &param_dry_run
 
@@ -16,7 +18,6 @@ extern const struct op op_consult, op_panel, op_synthesise;
 
 /* table_agents.c */
 extern const struct op op_ask_agent, op_ask_agents, op_list_agents;
-extern const struct param param_effort, param_cwd;
 
 /* table_review.c */
 extern const struct op op_review_changes;
@@ -29,6 +30,6 @@ extern const struct op op_get_run, op_resume_run, op_cancel_run;
 extern const struct op op_list_runs, op_export_run, op_ledger, op_gc;
 
 /* table_setup.c */
-extern const struct op op_list_models, op_refresh_models;
+extern const struct op op_list_models, op_refresh_models, op_doctor;
 
 #endif

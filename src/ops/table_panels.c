@@ -50,12 +50,6 @@ static const struct param roles = {
     .hint = "{alias:stance}",
 };
 
-static const struct param effort = {
-    .name = "effort",
-    .choices = (const char *const[]){"low", "medium", "high", NULL},
-    .help = "How hard reasoning models should think",
-};
-
 static const struct param max_output_tokens = {
     .name = "max_output_tokens",
     .type = PARAM_INTEGER,
@@ -99,9 +93,9 @@ static const struct param rubric = {
     .hint = "consensus, code_review, research_brief, critique or a sentence",
 };
 
-#define PANEL_PARAMS                                                                       \
-    &prompt, &attachments, &tier, &models, &stance, &effort, &max_output_tokens, &blinded, \
-        &capsule_kind, &extract_capsules
+#define PANEL_PARAMS                                                                             \
+    &prompt, &attachments, &tier, &models, &stance, &param_effort, &max_output_tokens, &blinded, \
+        &capsule_kind, &extract_capsules, &param_cwd
 
 const struct op op_consult = {
     .name = "consult",

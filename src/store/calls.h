@@ -19,6 +19,7 @@ struct call_record {
     const char *status; /* NULL until it has finished */
     const char *error, *text;
     const char *trimmed; /* JSON, or NULL */
+    const char *session, *cwd;
 
     /* Summed from its charges when it is read. */
     int64_t tokens_in, tokens_out;
@@ -41,5 +42,15 @@ int calls_save_draft(struct store *store, int64_t call_id, const char *text, str
 /* In the order of their steps, and within a step of when they were first begun. */
 int calls_load(struct store *store, struct arena *arena, const char *run_id,
                struct call_records *calls, struct error *err);
+
+/* A conversation, as its latest answer left it. */
+struct session_record {
+    const char *run_id; /* NULL if there is no such session */
+    const char *model_id, *cwd, *text;
+    int64_t fresh, cached, cache_write, visible, reasoning; /* tokens, over all of its calls */
+};
+
+int calls_find_session(struct store *store, struct arena *arena, const char *session,
+                       struct session_record *found, struct error *err);
 
 #endif

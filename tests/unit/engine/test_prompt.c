@@ -42,9 +42,9 @@ static void the_longest_material_goes_first_and_keeps_its_ends(void **state)
     assert_true(prompt_fit(*state, &prompt, 2000, 0, &fitted));
     assert_int_equal(json_array_size(fitted.trimmed), 1);
     assert_string_equal(js_str(fitted.trimmed, "0.label"), "long");
-    assert_contains(fitted.message.text, "LONG漢字");
-    assert_contains(fitted.message.text, "12 ENDSHORT");
-    assert_memory_equal(fitted.message.text + fitted.message.shared, "WHY", 3);
+    assert_contains(fitted.messages->text, "LONG漢字");
+    assert_contains(fitted.messages->text, "12 ENDSHORT");
+    assert_memory_equal(fitted.messages->text + fitted.messages->shared, "WHY", 3);
     assert_in_range(fitted.tokens, 1900, 2000);
 }
 
@@ -56,8 +56,8 @@ static void every_limit_is_kept_and_no_character_is_split(void **state)
         assert_true(prompt_fit(*state, &prompt, limit, (size_t)(9300 - limit), &fitted));
         assert_in_range(fitted.tokens, 1, limit);
         assert_in_range(fitted.bytes, 1, 9300 - limit);
-        assert_true(utf8_is_valid(fitted.message.text, strlen(fitted.message.text)));
-        assert_contains(fitted.message.text, "Answer it.");
+        assert_true(utf8_is_valid(fitted.messages->text, strlen(fitted.messages->text)));
+        assert_contains(fitted.messages->text, "Answer it.");
     }
 }
 
