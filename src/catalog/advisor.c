@@ -51,6 +51,16 @@ const struct advisor *advisor_find(struct catalog *catalog, const char *name, co
     return provider ? provider->advisor : NULL;
 }
 
+const char *advisor_describe_access(const struct advisor *advisor)
+{
+    static const char *const sentences[] = {
+        [ACCESS_SIGNED_IN] = "Signed in, so its calls count as free.",
+        [ACCESS_KEY] = "Not signed in: it runs on your API key, and is priced.",
+        [ACCESS_OWN_SETUP] = "It runs on the provider in its own settings, and is priced.",
+    };
+    return advisor->access == ACCESS_NONE ? advisor->problem : sentences[advisor->access];
+}
+
 const char *advisor_id(struct catalog *catalog, const char *name)
 {
     return catalog_row(catalog, "agents", name)

@@ -50,6 +50,9 @@ const struct advisor *advisor_find(struct catalog *catalog, const char *name, co
 const struct provider *advisor_provider(struct catalog *catalog, const char *name,
                                         const char *model);
 
+/* A sentence on how it is paid for, or on why it cannot be asked. */
+const char *advisor_describe_access(const struct advisor *advisor);
+
 /* cli/NAME for an agent's bare name, and any other name as it is. */
 const char *advisor_id(struct catalog *catalog, const char *name);
 

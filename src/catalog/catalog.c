@@ -50,7 +50,7 @@ static int read_env_files(struct catalog *catalog, struct error *err)
     return catalog->home_env ? 0 : -1;
 }
 
-struct catalog *catalog_load(struct arena *arena, const char *home, struct error *err)
+struct catalog *catalog_built_in(struct arena *arena, const char *home)
 {
     struct catalog *catalog = arena_alloc(arena, sizeof *catalog);
     *catalog = (struct catalog){
@@ -65,7 +65,12 @@ struct catalog *catalog_load(struct arena *arena, const char *home, struct error
     js_set(catalog->settings, "stances", json_incref(js_read(arena, embed_text("stances.json"))));
     catalog->listed = refresh_saved(catalog);
     js_merge(js_at(catalog->settings, "models"), js_at(catalog->listed, "aliases"));
+    return catalog;
+}
 
+struct catalog *catalog_load(struct arena *arena, const char *home, struct error *err)
+{
+    struct catalog *catalog = catalog_built_in(arena, home);
     if (add_user_files(catalog, err) < 0 || read_env_files(catalog, err) < 0)
         return NULL;
     catalog_limit_privacy(catalog, js_str(catalog->settings, "max_privacy_tier"));

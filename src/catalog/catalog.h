@@ -35,6 +35,9 @@ struct catalog {
 /* A broken file is an ERROR_INVALID_INPUT that names the file, the line and the cause. */
 struct catalog *catalog_load(struct arena *arena, const char *home, struct error *err);
 
+/* The same without the user's files, for looking at a set-up whose files are broken. */
+struct catalog *catalog_built_in(struct arena *arena, const char *home);
+
 /* An entry of `providers`, `models`, `tiers` or another section, or NULL. */
 json_t *catalog_row(const struct catalog *catalog, const char *section, const char *name);
 

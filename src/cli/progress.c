@@ -60,6 +60,8 @@ void progress_update(struct progress *progress, json_t *event)
         progress->drawn_lines = 0;
         if (str_eq(js_str(event, "event"), "call_finished"))
             print_line(progress->console, event);
+        else if (str_eq(js_str(event, "event"), "call_activity"))
+            console_say(progress->console, "%s", js_str_or(event, "message", ""));
     } else if (progress->changed && clock_steady_ms() - progress->drawn_at_ms >= FRAME_MS) {
         /* The cursor rests on the line below, and what scrolls away cannot be redrawn. */
         draw(progress, console_height(progress->console) - 1);

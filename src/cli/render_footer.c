@@ -51,6 +51,11 @@ static void print_attachments(struct cli *cli, const json_t *run)
         console_say(&cli->err, DIM "Attached: %s." PLAIN, buf_text(&sent));
     buf_release(&sent);
 
+    js_each (attachment, js_at(run, "attachments"))
+        js_each (find, js_at(attachment, "redacted"))
+            console_say(&cli->err, YELLOW "Redacted from %s:" PLAIN " %s, line %lld.",
+                        js_str_or(attachment, "label", ""), js_str_or(find, "kind", ""),
+                        (long long)js_int(find, "line", 0));
     js_each (entry, js_at(run, "manifest"))
         js_each (part, js_at(entry, "trimmed"))
             console_say(&cli->err, YELLOW "Trimmed for %s:" PLAIN " %s, to %s of %s.",

@@ -5,6 +5,11 @@
 #include "os/clock.h"
 #include "os/file.h"
 
+/* A phase shares a line of the terminal with a name and figures. */
+enum {
+    PHASE_BYTES = 36
+};
+
 static json_t *new_event(const struct run *run, const char *name)
 {
     return json_pack("{ssss}", "event", name, "run_id", run->record.id);
@@ -71,7 +76,8 @@ void events_call_activity(struct run *run, const struct call *call)
 {
     const char *activity = activity_of(run, call);
     json_t *event = call_event(run, call, "call_activity", activity ? activity : "working");
-    js_set_optional(event, "phase", activity);
+    js_set_optional(event, "phase",
+                    activity ? str_excerpt(call->attempt.arena, activity, PHASE_BYTES) : NULL);
     log_and_send(run, event);
 }
 
@@ -88,7 +94,7 @@ void events_call_progress(struct run *run, const struct call *call)
         .reasoning = (int64_t)attempt->thought_bytes / BYTES_PER_TOKEN,
     };
     json_t *event = call_event(run, call, "call_progress", phase);
-    js_set_str(event, "phase", phase);
+    js_set_str(event, "phase", str_excerpt(attempt->arena, phase, PHASE_BYTES));
     js_set_int(event, "tokens_out", call->answer.tokens_out + usage_output(&guess));
     js_set_num(event, "cost_usd",
                money_to_usd(call->answer.cost + price_of(&call->request->who->price, &guess)));

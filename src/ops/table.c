@@ -2,6 +2,7 @@
 
 #include "base/str.h"
 #include "catalog/provider.h"
+#include "context/attachment.h"
 
 const struct op *const ops[] = {
     &op_consult,        &op_panel,      &op_synthesise,
@@ -43,6 +44,14 @@ const struct param param_effort = {
     .name = "effort",
     .choices = (const char *const[]){"low", "medium", "high", NULL},
     .help = "How hard reasoning models should think",
+};
+
+const struct param param_attachments = {
+    .name = "attachments",
+    .type = PARAM_ATTACHMENTS,
+    .max = ATTACHMENT_COUNT_LIMIT,
+    .help = "A text file to send with the question",
+    .hint = "{path} or {source:\"git_diff\",base}",
 };
 
 const struct param param_cwd = {

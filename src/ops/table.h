@@ -8,7 +8,7 @@
 
 extern const struct param param_run_id, param_max_run_usd, param_dry_run, param_max_privacy_tier;
 
-extern const struct param param_effort, param_cwd;
+extern const struct param param_effort, param_cwd, param_attachments;
 
 /* What every operation that calls a model takes. */
 #define RUN_PARAMS &param_max_run_usd, &param_max_privacy_tier, &param_dry_run

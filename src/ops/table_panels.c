@@ -1,6 +1,5 @@
 /* The `panels` group. */
 #include "catalog/panel.h"
-#include "context/attachment.h"
 #include "methods/capsule.h"
 #include "methods/method.h"
 #include "ops/table.h"
@@ -25,14 +24,6 @@ static const struct param tier = {
     .name = "tier",
     .help = "A named panel: auto (the default), nano, quick, standard, wide, deep, code, review",
     .hint = "auto (default), nano, quick, standard, wide, deep, code, review",
-};
-
-static const struct param attachments = {
-    .name = "attachments",
-    .type = PARAM_ATTACHMENTS,
-    .max = ATTACHMENT_COUNT_LIMIT,
-    .help = "A text file to send with the question",
-    .hint = "{path} or {source:\"git_diff\",base}",
 };
 
 static const struct param stance = {
@@ -93,9 +84,9 @@ static const struct param rubric = {
     .hint = "consensus, code_review, research_brief, critique or a sentence",
 };
 
-#define PANEL_PARAMS                                                                             \
-    &prompt, &attachments, &tier, &models, &stance, &param_effort, &max_output_tokens, &blinded, \
-        &capsule_kind, &extract_capsules, &param_cwd
+#define PANEL_PARAMS                                                                         \
+    &prompt, &param_attachments, &tier, &models, &stance, &param_effort, &max_output_tokens, \
+        &blinded, &capsule_kind, &extract_capsules, &param_cwd
 
 const struct op op_consult = {
     .name = "consult",

@@ -148,3 +148,17 @@ int store_compact(struct store *store, struct error *err)
 {
     return sql_script(store, "VACUUM; PRAGMA wal_checkpoint(TRUNCATE)", err);
 }
+
+int store_check(struct store *store, struct error *err)
+{
+    int64_t faults;
+    if (sql_number(store, "SELECT count(*) FROM pragma_quick_check WHERE quick_check != 'ok'", NULL,
+                   &faults, err) < 0)
+        return -1;
+    if (!faults)
+        return 0;
+    return fail_with(
+        err, ERROR_INTERNAL,
+        "The store %s is damaged. Move it aside to start a new one, or restore a backup.",
+        store->path);
+}

@@ -29,6 +29,9 @@ int store_try_begin(struct store *store, struct error *err);
 /* Commits if `status` is 0, and otherwise rolls back. Returns 0 only if it committed. */
 int store_end(struct store *store, int status, struct error *err);
 
+/* Reads the whole database, and fails if any of it is damaged. */
+int store_check(struct store *store, struct error *err);
+
 /* Gives the space of deleted text back to the file system. */
 int store_compact(struct store *store, struct error *err);
 

@@ -101,3 +101,24 @@ def test_only_the_user_can_enter_the_home_folder(sandbox: Sandbox) -> None:
     sandbox.call("panel", question("gpt"))
 
     assert sandbox.state.stat().st_mode & 0o777 == 0o700
+
+
+def test_an_attachment_is_screened_and_the_result_says_where(
+    sandbox: Sandbox, mock: MockProvider
+) -> None:
+    token = "ghp_" + "a1B2" * 9
+    (sandbox.cwd / "deploy.sh").write_text(f"set -e\nTOKEN={token}\nKEY={made_up_key('lab-chat')}\n")
+    args = {"prompt": "Safe?", "models": sandbox.add_models("ada"), "attachments": ["deploy.sh"]}
+
+    redacted = sandbox.call("panel", args)["attachments"][0]["redacted"]
+    assert sorted((find["line"], find["kind"]) for find in redacted) == [
+        (2, "GitHub token"),
+        (3, "configured API key"),
+    ]
+    assert "TOKEN=[redacted GitHub token]" in mock.requests[0].prompt
+    assert "Redacted from deploy.sh" in sandbox.run("show", "last").stderr
+
+    sandbox.configure(redact_secrets=False)
+    sandbox.call("panel", args)
+    assert token in mock.requests[1].prompt
+    assert made_up_key("lab-chat") not in mock.requests[1].prompt
