@@ -135,14 +135,14 @@ install_clients() {
 }
 
 install_agent_packages() {
-    say "Installing the agent CLIs in tests/agents (1.6 GB)."
+    say "Installing the agent CLIs in tests/agents (2 GB)."
     quietly env PATH="$NODE/bin:$PATH" npm ci --prefix tests/agents --ignore-scripts --no-audit --no-fund
-    quietly "$NODE/bin/node" tests/agents/unpack-grok.js
+    quietly "$NODE/bin/node" tests/agents/unpack-grok.mjs
 }
 
 # The tests that run the real agent CLIs need namespaces, and skip where none can be made.
 install_agents() {
-    [ "$(uname)" = Linux ] && [ "$(id -u)" = 0 ] || return 0
+    [ "$(uname -sm)" = "Linux x86_64" ] && [ "$(id -u)" = 0 ] || return 0
     install_packages "$AGENT_NEEDS"
     unshare --net --pid --fork --mount-proc true 2>/dev/null || return 0
     unless_done tests/agents/node_modules/.installed \

@@ -1,5 +1,6 @@
 """The fixtures that every end-to-end test may use."""
 
+import platform
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -29,6 +30,8 @@ def sandbox(tmp_path: Path, mock: MockProvider) -> Iterator[Sandbox]:
 
 @pytest.fixture
 def rig(tmp_path: Path) -> Iterator[Rig]:
+    if platform.machine() != "x86_64":
+        pytest.skip("The real agent CLIs are pinned for x86-64 only.")
     if reason := why_no_enclosure():
         pytest.skip(f"The real agent CLIs run only in namespaces of their own: {reason}")
     with open_rig(find_binary(), tmp_path.resolve()) as opened:

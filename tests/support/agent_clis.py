@@ -1,7 +1,6 @@
 """The real agent CLIs: where each one's program is, and how it is signed in to the mock."""
 
 import json
-import platform
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -10,7 +9,6 @@ from .exchange import Json, ToolCall, made_up_key
 from .sandbox import ROOT
 
 PACKAGES = ROOT / "tests/agents"
-_PLATFORM = "linux-arm64" if platform.machine() == "aarch64" else "linux-x64"
 _YEAR_2100_MS = 4_102_444_800_000
 
 Files = dict[str, str | Json]  # by path under the home folder
@@ -126,7 +124,7 @@ def _opencode_settings(url: str) -> Files:
 CLIS = {
     "claude": AgentCli(
         package="@anthropic-ai/claude-code",
-        entry=f"@anthropic-ai/claude-code-{_PLATFORM}/claude",
+        entry="@anthropic-ai/claude-code-linux-x64/claude",
         settings=lambda url: {".claude/settings.json": {}},
         sign_in=_claude_sign_in,
         headless="-p",
@@ -155,7 +153,7 @@ CLIS = {
     ),
     "grok": AgentCli(
         package="@xai-official/grok",
-        entry=f"@xai-official/grok-{_PLATFORM}/bin/grok",
+        entry="@xai-official/grok-linux-x64/bin/grok",
         settings=lambda url: {".grok/config.toml": "[cli]\nauto_update = false\n"},
         sign_in=_grok_sign_in,
         headless="--prompt-file /dev/stdin",
@@ -194,7 +192,7 @@ CLIS = {
     ),
     "opencode": AgentCli(
         package="opencode-ai",
-        entry=f"opencode-{_PLATFORM}/bin/opencode",
+        entry="opencode-linux-x64/bin/opencode",
         settings=_opencode_settings,
         sign_in=lambda url, key: {
             ".local/share/opencode/auth.json": {"mock": {"type": "api", "key": key}}
@@ -203,6 +201,10 @@ CLIS = {
         read=lambda path: ToolCall("read", {"filePath": str(path)}),
         write=lambda path: ToolCall("write", {"filePath": str(path), "content": "x"}),
         shell=lambda command: ToolCall("bash", {"command": command, "description": "Run it"}),
-        env={"OPENCODE_DISABLE_AUTOUPDATE": "1", "OPENCODE_DISABLE_MODELS_FETCH": "1"},
+        env={
+            "OPENCODE_DISABLE_AUTOUPDATE": "1",
+            "OPENCODE_DISABLE_MODELS_FETCH": "1",
+            "npm_config_offline": "true",  # it installs a package before it loads plugins
+        },
     ),
 }

@@ -10,6 +10,7 @@ from typing import Any
 
 from .agent_clis import CLIS, Files, sign_in_key
 from .enclosure import Enclosure
+from .exchange import Json
 from .provider import MockProvider
 from .sandbox import ROOT, Process, Sandbox, merge
 
@@ -49,6 +50,10 @@ class Rig(Sandbox):
             if signed_in:
                 self.write(cli.sign_in(url, sign_in_key(agent)))
 
+    def ask(self, agent: str, question: str, **args: Any) -> Json:
+        """The result of `ask_agent`, from a new process."""
+        return self.call("ask_agent", {"agent": agent, "question": question, **args})
+
     def write(self, files: Files, under: Path | None = None) -> None:
         """Write files, by default under the home folder. JSON is merged into what is there."""
         for name, content in files.items():
@@ -62,8 +67,8 @@ class Rig(Sandbox):
 
     def add_toml(self, name: str, text: str) -> None:
         """Add to a TOML file under the home folder: bare keys at its top, tables at its end."""
-        old = (self.home / name).read_text()
-        self.write({name: f"{old}\n{text}\n" if text.startswith("[") else f"{text}\n{old}"})
+        keys, bracket, tables = f"\n{text}".partition("\n[")
+        self.write({name: f"{keys}\n{(self.home / name).read_text()}{bracket}{tables}\n"})
 
     def commit(self, files: Files) -> None:
         self.write(files, under=self.cwd)
@@ -96,6 +101,7 @@ class Rig(Sandbox):
 @contextlib.contextmanager
 def open_rig(binary: Path, folder: Path) -> Iterator[Rig]:
     """A rig under `folder`. Meanwhile the calling thread can reach only the rig's loopback."""
+    folder.mkdir(exist_ok=True)
     visible = [folder, binary.parent, ROOT, Path(sys.prefix), Path(sys.base_prefix)]
     with (
         contextlib.closing(Enclosure(visible)) as enclosure,
