@@ -73,13 +73,10 @@ static const struct encoding *guess_unmarked(const char *bytes, size_t length)
     return &encodings[zeros[1] > zeros[0] ? UTF16LE : UTF16BE];
 }
 
-static bool convert(struct buf *out, const struct encoding *from, const char *bytes, size_t length)
+static bool transcode(struct buf *out, const struct encoding *to, const struct encoding *from,
+                      const char *bytes, size_t length)
 {
-    if (from == &encodings[UTF8]) {
-        utf8_repair(out, bytes, length);
-        return !memchr(bytes, '\0', length);
-    }
-    iconv_t converter = iconv_open("UTF-8", from->name);
+    iconv_t converter = iconv_open(to->name, from->name);
     if ((intptr_t)converter == -1)
         return false;
     char *in = (char *)bytes;
@@ -96,7 +93,17 @@ static bool convert(struct buf *out, const struct encoding *from, const char *by
         }
     }
     iconv_close(converter);
-    return !memchr(buf_text(out), '\0', out->length);
+    return true;
+}
+
+static bool convert(struct buf *out, const struct encoding *from, const char *bytes, size_t length)
+{
+    if (from == &encodings[UTF8]) {
+        utf8_repair(out, bytes, length);
+        return !memchr(bytes, '\0', length);
+    }
+    return transcode(out, &encodings[UTF8], from, bytes, length) &&
+           !memchr(buf_text(out), '\0', out->length);
 }
 
 /* Logs hold tabs, form feeds, backspaces and colour escapes. Text holds few other controls. */
@@ -121,15 +128,21 @@ static void unify_line_ends(struct buf *text)
     buf_truncate(text, kept);
 }
 
+static const struct encoding *detect(const char *bytes, size_t length, size_t *mark_length)
+{
+    for (size_t i = 0; i < COUNT(encodings); i++) {
+        *mark_length = encodings[i].mark_length;
+        if (begins(bytes, length, encodings[i].mark, *mark_length))
+            return &encodings[i];
+    }
+    *mark_length = 0;
+    return guess_unmarked(bytes, length);
+}
+
 char *text_decode(struct arena *arena, const char *bytes, size_t length, const char **encoding)
 {
-    const struct encoding *found = NULL;
-    for (size_t i = 0; i < COUNT(encodings) && !found; i++)
-        if (begins(bytes, length, encodings[i].mark, encodings[i].mark_length))
-            found = &encodings[i];
-    size_t mark = found ? found->mark_length : 0;
-    if (!found)
-        found = guess_unmarked(bytes, length);
+    size_t mark;
+    const struct encoding *found = detect(bytes, length, &mark);
 
     struct buf text = {0};
     if (!found || !convert(&text, found, bytes + mark, length - mark) || full_of_controls(&text)) {
@@ -140,4 +153,36 @@ char *text_decode(struct arena *arena, const char *bytes, size_t length, const c
     if (encoding)
         *encoding = found->name;
     return buf_finish(&text, arena);
+}
+
+char *text_decode_exact(struct arena *arena, const char *bytes, size_t length,
+                        struct text_form *form)
+{
+    size_t mark;
+    const struct encoding *found = detect(bytes, length, &mark);
+    if (!found)
+        return NULL;
+    *form = (struct text_form){.encoding = (int)(found - encodings), .has_mark = mark > 0};
+
+    struct buf text = {0}, again = {0};
+    if (found->unit == 1)
+        buf_add(&text, bytes + mark, length - mark);
+    else
+        convert(&text, found, bytes + mark, length - mark);
+    text_encode(&again, buf_text(&text), form);
+    bool exact = again.length == length && !memcmp(buf_text(&again), bytes, length);
+    buf_release(&again);
+    char *decoded = buf_finish(&text, arena);
+    return exact ? decoded : NULL;
+}
+
+void text_encode(struct buf *out, const char *text, const struct text_form *form)
+{
+    const struct encoding *to = &encodings[form->encoding];
+    if (form->has_mark)
+        buf_add(out, to->mark, to->mark_length);
+    if (to->unit == 1)
+        buf_puts(out, text);
+    else
+        transcode(out, to, &encodings[UTF8], text, strlen(text));
 }
