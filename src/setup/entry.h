@@ -1,0 +1,41 @@
+/* A server's entry in a host's file. The arena owns all that these return. */
+#ifndef SETUP_ENTRY_H
+#define SETUP_ENTRY_H
+
+#include "setup/host.h"
+
+#define ENTRY_NAME "consult"
+
+/* What an entry of ours must start. */
+struct server {
+    const char *program; /* absolute */
+    const char *home;    /* NULL for the default home folder */
+};
+
+struct server entry_server(struct arena *arena, const char *home);
+
+/* The command and its arguments, in any host's shape, as a NULL-ended list. */
+const char **entry_words(struct arena *arena, const json_t *entry);
+
+/* Its variables, or NULL. */
+json_t *entry_env(const struct host *host, const json_t *entry);
+
+/* Whether it runs consult: this copy, one by that name, or `known` (which may be NULL). */
+bool entry_is_ours(struct arena *arena, const struct server *server, const char *known,
+                   const json_t *entry);
+
+/* Our entry for the host. `ours`, unless NULL, is the one there now: the user's changes stay. */
+json_t *entry_build(struct arena *arena, const struct host *host, const struct server *server,
+                    const json_t *ours);
+
+/*
+ * Adds to `entry` the environment that `other` has. Gives the names of the variables that both
+ * set differently, for which `entry` keeps its own value.
+ */
+json_t *entry_inherit(struct arena *arena, const struct host *host, json_t *entry,
+                      const json_t *other);
+
+/* A copy that is fit to show: without the values of variables, or anything else like a key. */
+json_t *entry_mask(struct arena *arena, const struct host *host, const json_t *entry);
+
+#endif

@@ -1,0 +1,169 @@
+#include "setup/install.h"
+
+#include <string.h>
+
+#include "backends/agents/agents.h"
+#include "base/alloc.h"
+#include "base/str.h"
+#include "base/utf8.h"
+#include "os/path.h"
+#include "setup/preview.h"
+#include "setup/registration.h"
+#include "setup/tour.h"
+
+/* Our entry, with the environment of those that it replaces. Their names go into `replaced`. */
+static json_t *plan_entry(const struct tour *tour, const struct survey *survey, json_t *replaced,
+                          json_t *row)
+{
+    struct arena *arena = tour->arena;
+    json_t *entry = entry_build(arena, survey->host, &tour->server, survey->ours), *tool;
+    const char *name;
+    json_object_foreach (survey->predecessors, name, tool) {
+        if (!tour->options->replace) {
+            tour_note(row, "\"%s\" runs %s, which consult replaces. `--replace` swaps it for ours.",
+                      name, json_string_value(tool));
+            continue;
+        }
+        js_push(replaced, js_text(name));
+        tour_note(row, "It takes the place of \"%s\" (%s), and keeps its environment.", name,
+                  json_string_value(tool));
+        js_each (clash,
+                 entry_inherit(arena, survey->host, entry, json_object_get(survey->servers, name)))
+            tour_note(row, "\"%s\" had another value for %s, which is only in the backup now.",
+                      name, json_string_value(clash));
+    }
+    return entry;
+}
+
+static void note_surprises(const struct tour *tour, const struct survey *survey,
+                           const json_t *entry, json_t *row)
+{
+    const char *home = js_str(entry_env(survey->host, entry), "CONSULT_HOME");
+    if (home && !tour->server.home)
+        tour_note(row, "The entry still sets CONSULT_HOME to %s. Remove that to use ~/.consult.",
+                  home);
+    if (json_is_false(js_at(entry, "enabled")) || js_true(entry, "disabled"))
+        tour_note(row, "The entry is switched off. Switch it on there to use consult.");
+    if (survey->extension)
+        tour_note(row, "The extension %s is installed too. It is no MCP server, so it stays.",
+                  survey->extension);
+}
+
+static int write_entry(struct tour *tour, const struct survey *survey, const json_t *entry,
+                       const json_t *replaced, struct error *err)
+{
+    const struct document *document = survey->document;
+    const char *key = survey->host->key;
+    const char *text = document_edit(document, document->text, KEYS(key, ENTRY_NAME), entry, err);
+    for (const char **name = js_names(tour->arena, replaced); *name; name++)
+        if (!str_eq(*name, ENTRY_NAME))
+            text = document_edit(document, text, KEYS(key, *name), NULL, err);
+    struct undoing undoing;
+    if (!text || document_check_writable(document, err) < 0 ||
+        survey_undo(survey, &undoing, err) < 0)
+        return -1;
+    if (tour->options->dry_run)
+        return 0;
+    struct record_change change = {
+        .host = survey->host,
+        .path = survey->path,
+        .document = document,
+        .text = text,
+        .program = *entry_words(tour->arena, entry),
+        .replaced = replaced,
+        .original = undoing.content,
+    };
+    if (record_keep(tour->record, &change, err) < 0)
+        return -1;
+    return document_save(document, document_encode(document, text), err);
+}
+
+static const char *preview(const struct survey *survey, json_t *entry, const json_t *replaced)
+{
+    json_t *after = js_own(survey->arena, must(json_object()));
+    json_object_update(after, survey->servers);
+    js_each (name, replaced)
+        json_object_del(after, json_string_value(name));
+    json_object_set(after, ENTRY_NAME, entry);
+    return preview_changes(survey->arena, survey->host, survey->servers, after);
+}
+
+static int install_in(struct tour *tour, const struct survey *survey, json_t *row,
+                      struct error *err)
+{
+    const char *obstacle = survey_obstacle(survey, tour->options->replace);
+    if (obstacle)
+        return fail_with(err, ERROR_INVALID_INPUT, "%s", obstacle);
+    json_t *replaced = js_own(tour->arena, must(json_array()));
+    json_t *entry = plan_entry(tour, survey, replaced, row);
+    note_surprises(tour, survey, entry, row);
+    if (!json_array_size(replaced) && json_equal(entry, survey->ours)) {
+        js_set_str(row, "action", "unchanged");
+        return 0;
+    }
+    js_set_str(row, "action",
+               json_array_size(replaced) ? "replaced"
+               : survey->ours            ? "updated"
+                                         : "added");
+    if (tour->options->dry_run)
+        js_set_str(row, "diff", preview(survey, entry, replaced));
+    return write_entry(tour, survey, entry, replaced, err);
+}
+
+static bool is_saved(const struct catalog *catalog, const struct provider *provider)
+{
+    const char **names = js_names(catalog->arena, js_at(provider->row, "api_key_env"));
+    for (; *names; names++)
+        if (!str_blank(json_string_value(json_object_get(catalog->home_env, *names))))
+            return true;
+    return false;
+}
+
+static void warn_of_shell_keys(struct catalog *catalog, json_t *warnings)
+{
+    struct arena *arena = catalog->arena;
+    const char *file = path_display(arena, path_join(arena, catalog->home, ".env"));
+    json_t *variables = js_own(arena, must(json_object()));
+    for (const char **name = catalog_names(catalog, "providers"); *name; name++) {
+        const struct provider *provider = provider_find(catalog, *name);
+        if (provider && str_eq(provider->key_from, "environment") && !is_saved(catalog, provider))
+            js_set_bool(variables, provider->key_name, true);
+    }
+    for (const char **name = js_names(arena, variables); *name; name++)
+        js_push(warnings, js_text(arena_printf(arena,
+                                               "%s is set only in this shell, and many hosts will "
+                                               "not pass it on. Add a line %s=... to %s.",
+                                               *name, *name, file)));
+}
+
+static int check_server(const struct server *server, struct error *err)
+{
+    if (!server->program)
+        return fail_with(err, ERROR_INTERNAL,
+                         "consult cannot find its own program file. Start it again by its path.");
+    const char *paths[] = {server->program, server->home ? server->home : ""};
+    for (size_t i = 0; i < COUNT(paths); i++)
+        if (!utf8_is_valid(paths[i], strlen(paths[i])))
+            return fail_with(err, ERROR_INVALID_INPUT,
+                             "The path %s is not UTF-8, so no host's file can hold it. Rename it.",
+                             paths[i]);
+    return 0;
+}
+
+int install_run(struct catalog *catalog, const struct install_options *options, json_t *result,
+                struct error *err)
+{
+    struct arena *arena = catalog->arena;
+    struct tour *tour = tour_begin(arena, catalog->home, options, result, err);
+    if (!tour || check_server(&tour->server, err) < 0)
+        return -1;
+    js_set_str(result, "program", tour->server.program);
+    for (const struct host *host = hosts; host->name; host++)
+        if (tour_includes(tour, host, host_is_here(arena, host)))
+            tour_visit(tour, host, host_file(arena, host), install_in);
+    if (!json_array_size(js_at(result, "hosts")))
+        json_object_set(result, "snippet", registration_snippet(catalog));
+
+    warn_of_shell_keys(catalog, js_at(result, "warnings"));
+    return 0;
+}

@@ -1,0 +1,131 @@
+#include "setup/tour.h"
+
+#include "base/alloc.h"
+#include "base/str.h"
+#include "os/clock.h"
+#include "os/env.h"
+#include "os/file.h"
+#include "os/lock.h"
+#include "os/path.h"
+
+enum {
+    LOCK_PATIENCE_MS = 10000,
+    LOCK_PAUSE_MS = 25,
+};
+
+static void release(void *lock)
+{
+    lock_free(lock);
+}
+
+static int take_lock(struct arena *arena, const char *home, struct error *err)
+{
+    if (file_make_folder(home, err) < 0)
+        return -1;
+    const char *path = path_join(arena, home, "install.lock");
+    for (int64_t end = clock_steady_ms() + LOCK_PATIENCE_MS; clock_steady_ms() < end;) {
+        struct lock *lock;
+        if (lock_try(path, &lock, err) < 0)
+            return -1;
+        if (arena_defer(arena, release, lock))
+            return 0;
+        clock_sleep_ms(LOCK_PAUSE_MS);
+    }
+    return fail_with(err, ERROR_INTERNAL,
+                     "Another `consult install` or `uninstall` is running. Let it finish first.");
+}
+
+struct tour *tour_begin(struct arena *arena, const char *home,
+                        const struct install_options *options, json_t *result, struct error *err)
+{
+    for (const char *const *name = options->hosts; *name; name++)
+        if (!host_find(arena, *name, err))
+            return NULL;
+    if (!env_user_home(arena))
+        return fail_null(err, ERROR_INTERNAL, "Hosts' files cannot be found. Set HOME.");
+    if (!options->dry_run && take_lock(arena, home, err) < 0)
+        return NULL;
+    struct tour *tour = arena_alloc(arena, sizeof *tour);
+    *tour = (struct tour){
+        .arena = arena,
+        .options = options,
+        .server = entry_server(arena, home),
+        .record = record_load(arena, home, err),
+        .result = result,
+        .visited = js_own(arena, must(json_object())),
+    };
+    js_set_bool(result, "dry_run", options->dry_run);
+    js_set_bool(result, "complete", true);
+    js_set(result, "hosts", json_array());
+    js_set(result, "restart", json_array());
+    js_set(result, "warnings", json_array());
+    return tour->record ? tour : NULL;
+}
+
+bool tour_includes(const struct tour *tour, const struct host *host, bool here)
+{
+    return *tour->options->hosts ? str_index(tour->options->hosts, host->name) >= 0 : here;
+}
+
+void tour_note(json_t *row, const char *format, ...)
+{
+    struct buf note = {0};
+    va_list args;
+    va_start(args, format);
+    buf_vprintf(&note, format, args);
+    va_end(args);
+    js_push(js_at(row, "notes"), js_text(buf_text(&note)));
+    buf_release(&note);
+}
+
+static json_t *new_row(struct arena *arena, const struct host *host, const char *path)
+{
+    json_t *row = js_own(arena, must(json_object()));
+    js_set_str(row, "host", host->name);
+    js_set_str(row, "title", host->title);
+    js_set_str(row, "file", path_display(arena, path));
+    js_set_str(row, "action", NULL);
+    js_set_str(row, "problem", NULL);
+    js_set(row, "notes", json_array());
+    return row;
+}
+
+/* People link one file into several hosts. It has one entry, which the first of them shapes. */
+static int step_once(struct tour *tour, const struct survey *survey, json_t *row, tour_step *step,
+                     struct error *err)
+{
+    const char *place =
+        arena_printf(tour->arena, "%s %s", survey->host->key, survey->document->file.target);
+    const json_t *first = json_object_get(tour->visited, place);
+    if (!first || str_eq(js_str(first, "host"), survey->host->name) || !js_str(first, "action")) {
+        json_object_set(tour->visited, place, row);
+        return step(tour, survey, row, err);
+    }
+    js_copy(row, first, "action");
+    js_copy(row, first, "problem");
+    tour_note(row, "It shares its file with %s.", js_str(first, "title"));
+    return 0;
+}
+
+void tour_visit(struct tour *tour, const struct host *host, const char *path, tour_step *step)
+{
+    struct error err;
+    json_t *row = NULL;
+    int status = USER_FILE_CHANGED;
+    for (int i = 0; i < DOCUMENT_ATTEMPTS && status == USER_FILE_CHANGED; i++) {
+        row = new_row(tour->arena, host, path);
+        const struct survey *survey = survey_take(tour->record, &tour->server, host, path, &err);
+        status = survey ? step_once(tour, survey, row, step, &err) : -1;
+    }
+    if (status != 0) {
+        js_set_str(row, "action", "left_alone");
+        js_set_str(row, "problem", err.message);
+        json_array_clear(js_at(row, "notes"));
+        js_set_bool(tour->result, "complete", false);
+    }
+    const char *action = js_str(row, "action");
+    if (action)
+        json_array_append(js_at(tour->result, "hosts"), row);
+    if (action && !js_str(row, "problem") && !str_eq(action, "unchanged"))
+        js_push(js_at(tour->result, "restart"), js_text(host->title));
+}

@@ -1,0 +1,81 @@
+#include "setup/install.h"
+
+#include "base/alloc.h"
+#include "base/str.h"
+#include "os/file.h"
+#include "os/path.h"
+#include "setup/preview.h"
+#include "setup/tour.h"
+
+static void describe(const struct survey *survey, const struct undoing *undoing, json_t *row)
+{
+    js_each (name, undoing->restored)
+        tour_note(row, "\"%s\" is as it was before the install.", json_string_value(name));
+    js_each (name, undoing->stranded) {
+        const char *backup = record_backup(survey->record, survey->receipt);
+        if (file_exists(backup))
+            tour_note(row, "\"%s\" has changed since, so it stays. The old one is in %s.",
+                      json_string_value(name), path_display(survey->arena, backup));
+        else
+            tour_note(row, "\"%s\" cannot be put back, because its backup is gone. Add it again.",
+                      json_string_value(name));
+    }
+}
+
+static int uninstall_from(struct tour *tour, const struct survey *survey, json_t *row,
+                          struct error *err)
+{
+    struct undoing undoing;
+    if (survey_undo(survey, &undoing, err) < 0)
+        return -1;
+    describe(survey, &undoing, row);
+    bool changes = !content_eq(undoing.content, document_content(survey->document));
+    bool has_stranded = json_array_size(undoing.stranded) > 0;
+    if (changes)
+        js_set_str(row, "action", json_array_size(undoing.restored) ? "restored" : "removed");
+    else if (has_stranded)
+        js_set_str(row, "action", "unchanged");
+
+    if (changes && tour->options->dry_run) {
+        js_set_str(row, "diff",
+                   preview_changes(tour->arena, survey->host, survey->servers, undoing.servers));
+        return document_check_writable(survey->document, err);
+    }
+    int status = changes ? document_save(survey->document, undoing.content, err) : 0;
+    if (status != 0 || !survey->receipt || tour->options->dry_run)
+        return status;
+    return record_forget(tour->record, survey->receipt, has_stranded, err);
+}
+
+/* Where the host's file is now, and where it was when a variable that moves it was set. */
+static const char **files_of(const struct tour *tour, const struct host *host)
+{
+    json_t *files = js_own(tour->arena, must(json_object()));
+    js_each (receipt, tour->record->receipts)
+        if (str_eq(js_str(receipt, "host"), host->name))
+            js_set_bool(files, js_str(receipt, "file"), true);
+    const char *current = host_file(tour->arena, host);
+    if (file_exists(current))
+        js_set_bool(files, current, true);
+    return js_names(tour->arena, files);
+}
+
+int uninstall_run(struct arena *arena, const char *home, const struct install_options *options,
+                  json_t *result, struct error *err)
+{
+    struct tour *tour = tour_begin(arena, home, options, result, err);
+    if (!tour)
+        return -1;
+    /* Folders that install made may hold several hosts' files, so they go last. */
+    const json_t *receipts = js_own(arena, json_deep_copy(tour->record->receipts));
+    for (const struct host *host = hosts; host->name; host++)
+        for (const char **file = files_of(tour, host); *file; file++)
+            if (tour_includes(tour, host, true))
+                tour_visit(tour, host, *file, uninstall_from);
+    for (size_t i = json_array_size(receipts); i && !options->dry_run; i--) {
+        const char **folders = js_names(arena, js_at(json_array_get(receipts, i - 1), "folders"));
+        for (; *folders; folders++)
+            user_file_discard_folder(*folders);
+    }
+    return 0;
+}
