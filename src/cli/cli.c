@@ -25,7 +25,7 @@ static json_t *take_result(struct cli *cli, struct job *job)
     return result;
 }
 
-static json_t *watch_job(struct cli *cli, const struct op *op, json_t *args)
+json_t *cli_watch(struct cli *cli, const struct op *op, json_t *args)
 {
     struct progress progress;
     progress_init(&progress, &cli->err);
@@ -87,9 +87,8 @@ int cli_fail(struct cli *cli, const struct error *err)
     return exit_code_of_failure(result);
 }
 
-int cli_perform(struct cli *cli, const struct op *op, json_t *args, renderer *render)
+int cli_present(struct cli *cli, const struct op *op, const json_t *result, renderer *render)
 {
-    json_t *result = watch_job(cli, op, args);
     /* Whoever stopped a run wants the prompt back, not pages that `show` can give later. */
     bool stopped = signals_caught() && (op->flags & OP_RUNS) && !result_is_failure(result) &&
                    !str_eq(js_str(result, "state"), "done") && !js_true(result, "unsaved");
@@ -98,6 +97,11 @@ int cli_perform(struct cli *cli, const struct op *op, json_t *args, renderer *re
     if (stopped)
         render_footer(cli, result);
     return exit_code_of(op, result);
+}
+
+int cli_perform(struct cli *cli, const struct op *op, json_t *args, renderer *render)
+{
+    return cli_present(cli, op, cli_watch(cli, op, args), render);
 }
 
 json_t *cli_fetch(struct cli *cli, const char *op_name, json_t *args, struct error *err)

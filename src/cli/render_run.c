@@ -2,6 +2,7 @@
 
 #include "base/alloc.h"
 #include "base/str.h"
+#include "cli/command.h"
 #include "cli/format.h"
 #include "cli/markdown.h"
 #include "cli/result.h"
@@ -97,8 +98,35 @@ static void print_answers(struct cli *cli, const json_t *run)
     }
 }
 
+/* A row names its operation, or else begins its name: `review` calls review_changes. */
+static bool calls_tool(struct arena *arena, const struct command *command, const char *tool)
+{
+    return str_eq(command->op, tool) ||
+           (command->run && str_starts(tool, arena_printf(arena, "%s_", command->name)));
+}
+
+/*
+ * A plan or an unfinished run looks the same whatever its tool, so a command's own renderer may
+ * hand those to render_run(). It must not hand over any other.
+ */
+static renderer *own_renderer(struct arena *arena, const json_t *run)
+{
+    const char *tool = js_str(run, "tool");
+    if (js_at(run, "plan") || !str_eq(js_str(run, "state"), "done"))
+        return NULL;
+    for (const struct command *const *row = commands; *row; row++)
+        if (calls_tool(arena, *row, tool) && (*row)->render != render_run)
+            return (*row)->render;
+    return NULL;
+}
+
 void render_run(struct cli *cli, const json_t *result)
 {
+    renderer *own = own_renderer(cli->arena, result);
+    if (own) {
+        own(cli, result);
+        return;
+    }
     if (js_at(result, "plan"))
         print_plan(cli, result);
     else if (js_str(result, "synthesis"))

@@ -8,11 +8,8 @@
 
 #define REVISION_LIMIT 256
 
-/*
- * Only the id goes on to other commands, so a name can never be an option. It must be a commit:
- * a tree such as HEAD:private could lie outside the part of the repository that may be shown.
- */
-static const char *commit_id(const struct git *git, const char *name, struct error *err)
+/* It must be a commit: a tree such as HEAD:private could lie outside what may be shown. */
+const char *diff_commit(const struct git *git, const char *name, struct error *err)
 {
     const char *id = "";
     if (*name != '-' && *name != '^' && strlen(name) <= REVISION_LIMIT) {
@@ -31,31 +28,36 @@ static const char *commit_id(const struct git *git, const char *name, struct err
  * Unlike `git diff`, these two commands never refresh the index, and read few settings. Looking
  * for edits inside a submodule would start another git, under that submodule's settings.
  */
-static const struct process_result *compare(const struct git *git, const char *from, const char *to,
-                                            const char *const format[2], size_t limit,
-                                            struct error *err)
+const struct process_result *diff_compare(const struct git *git, const struct comparison *what,
+                                          size_t limit, struct error *err)
 {
-    const char *args[] = {to ? "diff-tree" : "diff-index",
-                          format[0],
-                          format[1],
-                          "-r",
-                          "--relative",
-                          "--no-ext-diff",
-                          "--no-textconv",
-                          "--ignore-submodules=dirty",
-                          "--submodule=short",
-                          from,
-                          to ? to : "--",
-                          to ? "--" : NULL,
-                          NULL};
+    const char *given[] = {what->to ? "diff-tree" : "diff-index",
+                           what->format[0],
+                           what->format[1],
+                           what->format[2],
+                           "-r",
+                           "--relative",
+                           "--no-ext-diff",
+                           "--no-textconv",
+                           "--ignore-submodules=dirty",
+                           "--submodule=short",
+                           what->from,
+                           what->to,
+                           "--",
+                           what->paths[0],
+                           what->paths[1]};
+    const char *args[COUNT(given) + 1] = {0};
+    for (size_t i = 0, count = 0; i < COUNT(given); i++)
+        if (given[i])
+            args[count++] = given[i];
     return git_run(git, args, limit, err);
 }
 
 /* Git trusts the names in its index, and reads "../secret" if a forged one lists it. */
-static int check_names(const struct git *git, const char *from, size_t limit, struct error *err)
+int diff_check_names(const struct git *git, const char *from, size_t limit, struct error *err)
 {
-    const struct process_result *names =
-        compare(git, from, NULL, (const char *[]){"--name-only", "-z"}, limit, err);
+    struct comparison listing = {.from = from, .format = {"--name-only", "-z"}};
+    const struct process_result *names = diff_compare(git, &listing, limit, err);
     if (!names)
         return -1;
     for (size_t at = 0; at < names->output_length; at += strlen(names->output + at) + 1) {
@@ -87,7 +89,7 @@ static void add_line(struct buf *out, const char *line, size_t length, struct di
 }
 
 /* A line at a time, since each file has its own encoding, and so may each side of a change. */
-static const struct diff *decode(struct arena *arena, const char *bytes, size_t length)
+const struct diff *diff_decode(struct arena *arena, const char *bytes, size_t length)
 {
     struct diff *diff = arena_alloc(arena, sizeof *diff);
     *diff = (struct diff){.encoding = "UTF-8", .bytes = length};
@@ -105,13 +107,13 @@ static const struct diff *decode(struct arena *arena, const char *bytes, size_t 
 const struct diff *diff_load(const struct git *git, const char *base, const char *head,
                              size_t limit, struct error *err)
 {
-    const char *from = commit_id(git, base, err), *to = NULL;
-    if (!from || (head && !(to = commit_id(git, head, err))))
+    const char *from = diff_commit(git, base, err), *to = NULL;
+    if (!from || (head && !(to = diff_commit(git, head, err))))
         return NULL;
-    if (!head && git->roots && check_names(git, from, limit, err) < 0)
+    if (!head && git->roots && diff_check_names(git, from, limit, err) < 0)
         return NULL;
-    const struct process_result *patch =
-        compare(git, from, to, (const char *[]){"--patch", "--find-renames"}, limit, err);
+    struct comparison whole = {.from = from, .to = to, .format = {"--patch", "--find-renames"}};
+    const struct process_result *patch = diff_compare(git, &whole, limit, err);
     if (!patch)
         return NULL;
     if (!patch->output_length)
@@ -119,5 +121,5 @@ const struct diff *diff_load(const struct git *git, const char *base, const char
                          "The diff from %s to %s in %s is empty. Choose another base%s.", base,
                          head ? head : "the working tree", git->visible,
                          head ? "" : ", or attach new files by path");
-    return decode(git->arena, patch->output, patch->output_length);
+    return diff_decode(git->arena, patch->output, patch->output_length);
 }

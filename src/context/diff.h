@@ -17,4 +17,23 @@ struct diff {
 const struct diff *diff_load(const struct git *git, const char *base, const char *head,
                              size_t limit, struct error *err);
 
+/* The id of the commit that `name` stands for. Unlike a name, an id can never be an option. */
+const char *diff_commit(const struct git *git, const char *name, struct error *err);
+
+struct comparison {
+    const char *from, *to; /* ids; a NULL `to` is the working tree's tracked files */
+    const char *format[3]; /* git's options for what to print */
+    const char *paths[2];  /* none for everything */
+};
+
+/* Git's own output, with paths relative to `git->visible`. */
+const struct process_result *diff_compare(const struct git *git, const struct comparison *what,
+                                          size_t limit, struct error *err);
+
+/* Fails if comparing `from` with the working tree would read a file outside it. */
+int diff_check_names(const struct git *git, const char *from, size_t limit, struct error *err);
+
+/* A patch as UTF-8 with LF line ends. */
+const struct diff *diff_decode(struct arena *arena, const char *bytes, size_t length);
+
 #endif

@@ -156,7 +156,9 @@ const struct git *git_open(struct arena *arena, const struct roots *roots, const
     const char *top = file_is_folder(folder) ? find_top(arena, folder) : NULL;
     if (!top)
         return fail_null(err, ERROR_INVALID_INPUT,
-                         "%s is not a folder in a git repository. Set repo_path to one.", folder);
+                         "%s is not a folder in a git repository. Name one as repo_path, or for a "
+                         "review as cwd.",
+                         folder);
     bool whole = roots_hold(roots, top);
     struct git *git = arena_alloc(arena, sizeof *git);
     *git = (struct git){arena, roots, top, whole ? top : folder, js_own(arena, json_array())};
