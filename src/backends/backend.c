@@ -1,5 +1,6 @@
 #include "backends/backend.h"
 
+#include "backends/agents/agents.h"
 #include "backends/api/driver.h"
 
 const char *const status_names[] = {
@@ -17,6 +18,5 @@ const char *const status_names[] = {
 
 const struct backend *backend_for(const struct provider *provider)
 {
-    (void)provider; /* every provider is an HTTP API, and the driver chooses its wire */
-    return &api_backend;
+    return provider->advisor ? &agents_backend : &api_backend;
 }

@@ -7,6 +7,7 @@
 #include "cli/help.h"
 #include "cli/parse.h"
 #include "cli/signals.h"
+#include "os/keeper.h"
 
 /* Were stdout closed, the next file opened would take its number, and the output with it. */
 static void occupy_standard_descriptors(void)
@@ -49,6 +50,7 @@ static int dispatch(struct cli *cli, const char *const *argv)
 
 int main(int argc, char **argv)
 {
+    keeper_enter(argc, argv);
     occupy_standard_descriptors();
     signals_set_up();
     struct cli cli = {

@@ -1,6 +1,7 @@
 #include "net/loop.h"
 
 #include <limits.h>
+#include <poll.h>
 #include <pthread.h>
 #include <stdlib.h>
 
@@ -10,6 +11,7 @@
 
 struct loop {
     CURLM *multi; /* NULL until the first transfer, since libcurl's start costs 2 MiB */
+    struct watch *watches;
     bool stirred;
 };
 
@@ -58,19 +60,88 @@ static void advance(struct loop *loop)
     }
 }
 
+void loop_watch(struct loop *loop, struct watch *watch)
+{
+    watch->fired = false;
+    watch->next = loop->watches;
+    loop->watches = watch;
+}
+
+void loop_unwatch(struct loop *loop, struct watch *watch)
+{
+    struct watch **link = &loop->watches;
+    while (*link && *link != watch)
+        link = &(*link)->next;
+    if (*link)
+        *link = watch->next;
+}
+
+/* libcurl shortens the wait when it has work of its own, such as a new transfer. */
+static void wait_with_libcurl(CURLM *multi, const struct pollfd *pipes, size_t count, int timeout)
+{
+    struct curl_waitfd *extra = xalloc((count + 1) * sizeof *extra);
+    unsigned used = 0;
+    for (size_t i = 0; i < count; i++)
+        if (pipes[i].fd >= 0)
+            extra[used++] = (struct curl_waitfd){
+                .fd = pipes[i].fd,
+                .events = pipes[i].events == POLLOUT ? CURL_WAIT_POLLOUT : CURL_WAIT_POLLIN,
+            };
+    curl_multi_poll(multi, extra, used, timeout, NULL);
+    free(extra);
+}
+
+/* Waits once, and marks the watches that are ready. */
+static void wait_until(struct loop *loop, int64_t deadline)
+{
+    size_t count = 0;
+    for (struct watch *watch = loop->watches; watch; watch = watch->next)
+        count++;
+    struct pollfd *pipes = xalloc((count + 1) * sizeof *pipes), *next = pipes;
+    for (struct watch *watch = loop->watches; watch; watch = watch->next) {
+        *next++ = (struct pollfd){watch->fd, watch->writing ? POLLOUT : POLLIN, 0};
+        deadline = watch->due_ms ? MIN(deadline, watch->due_ms) : deadline;
+    }
+
+    int64_t now = clock_steady_ms();
+    int timeout = (int)MAX(deadline - now, 0);
+    if (loop->multi)
+        wait_with_libcurl(loop->multi, pipes, count, timeout);
+    /* libcurl wakes for a pipe that has closed, but does not say so. */
+    if (count || !loop->multi)
+        poll(pipes, (nfds_t)count, loop->multi ? 0 : timeout);
+
+    now = clock_steady_ms();
+    next = pipes;
+    for (struct watch *watch = loop->watches; watch; watch = watch->next)
+        watch->fired = next++->revents || (watch->due_ms && now >= watch->due_ms);
+    free(pipes);
+}
+
+/* A callback may change the list, so each one is looked for from the top. */
+static void call_watchers(struct loop *loop)
+{
+    struct watch *watch = loop->watches;
+    while (watch) {
+        if (!watch->fired) {
+            watch = watch->next;
+            continue;
+        }
+        watch->fired = false;
+        watch->ready(watch->data);
+        loop_stir(loop);
+        watch = loop->watches;
+    }
+}
+
 void loop_wait(struct loop *loop, int64_t timeout_ms)
 {
-    int64_t left = MAX(MIN(timeout_ms, INT_MAX), 0);
-    if (!loop->multi) {
-        clock_sleep_ms(left);
-        return;
-    }
-    int64_t deadline = clock_steady_ms() + left;
+    int64_t deadline = clock_steady_ms() + MAX(MIN(timeout_ms, INT_MAX), 0);
     loop->stirred = false;
     do {
-        /* libcurl shortens the wait when it has work of its own, such as a new transfer. */
-        curl_multi_poll(loop->multi, NULL, 0, (int)left, NULL);
-        advance(loop);
-        left = deadline - clock_steady_ms();
-    } while (!loop->stirred && left > 0);
+        wait_until(loop, deadline);
+        if (loop->multi)
+            advance(loop);
+        call_watchers(loop);
+    } while (!loop->stirred && clock_steady_ms() < deadline);
 }

@@ -3,6 +3,9 @@
 #include <pwd.h>
 #include <stdlib.h>
 #include <unistd.h>
+#ifdef __APPLE__
+#include <crt_externs.h>
+#endif
 
 #include "base/str.h"
 
@@ -10,6 +13,15 @@ const char *env_get(const char *name)
 {
     const char *value = getenv(name);
     return str_blank(value) ? NULL : value;
+}
+
+const char *const *env_all(void)
+{
+#ifdef __APPLE__
+    return (const char *const *)*_NSGetEnviron(); /* a shared library cannot link to `environ` */
+#else
+    return (const char *const *)environ;
+#endif
 }
 
 const char *env_user_home(struct arena *arena)

@@ -7,6 +7,9 @@
 /* NULL when the variable is unset or blank. */
 const char *env_get(const char *name);
 
+/* Every variable, as NULL-ended "NAME=value" entries. */
+const char *const *env_all(void);
+
 /* The user's home directory, or NULL if they have none. */
 const char *env_user_home(struct arena *arena);
 

@@ -10,14 +10,12 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "base/buf.h"
 #include "base/str.h"
 #include "os/clock.h"
 #include "os/env.h"
 #include "os/file.h"
 #include "os/path.h"
 
-#define DEFAULT_PATH "/usr/bin:/bin"
 #define ERRORS_LIMIT (8 * KIB)
 
 /* How often to look for an exit, which no descriptor reports on every system. */
@@ -35,8 +33,8 @@ const char *process_find(struct arena *arena, const char *name)
         return is_program(path) ? path : NULL;
     }
     const char *folders = env_get("PATH");
-    for (const char **folder = str_split(arena, folders ? folders : DEFAULT_PATH, ':'); *folder;
-         folder++) {
+    for (const char **folder = str_split(arena, folders ? folders : PROCESS_DEFAULT_PATH, ':');
+         *folder; folder++) {
         const char *path = path_join(arena, *folder, name);
         if (*path == '/' && is_program(path))
             return path;
@@ -44,7 +42,7 @@ const char *process_find(struct arena *arena, const char *name)
     return NULL;
 }
 
-static void close_open(int *fd)
+void process_close(int *fd)
 {
     if (*fd >= 0)
         close(*fd);
@@ -58,7 +56,7 @@ int process_pipe(int ends[2])
         return errno;
     int fault = 0;
     for (size_t i = 0; i < 2; i++) {
-        ends[i] = fcntl(first[i], F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+        ends[i] = fcntl(first[i], F_DUPFD_CLOEXEC, PROCESS_EXTRA_FD + 1);
         fault = ends[i] < 0 ? errno : fault;
         close(first[i]);
     }
@@ -68,24 +66,25 @@ int process_pipe(int ends[2])
 /* Libraries, and the program that consult may be a guest in, leave descriptors open on exec. */
 #if defined(__APPLE__)
 #define CLOSE_THE_REST_FLAG POSIX_SPAWN_CLOEXEC_DEFAULT
-static void close_the_rest(posix_spawn_file_actions_t *actions)
+static void close_the_rest(posix_spawn_file_actions_t *actions, int first)
 {
     (void)actions;
+    (void)first;
 }
 #elif defined(__GLIBC__) && __GLIBC__ * 100 + __GLIBC_MINOR__ >= 234
 #define CLOSE_THE_REST_FLAG 0
-static void close_the_rest(posix_spawn_file_actions_t *actions)
+static void close_the_rest(posix_spawn_file_actions_t *actions, int first)
 {
-    posix_spawn_file_actions_addclosefrom_np(actions, STDERR_FILENO + 1);
+    posix_spawn_file_actions_addclosefrom_np(actions, first);
 }
 #else
 #define CLOSE_THE_REST_FLAG 0
-static void close_the_rest(posix_spawn_file_actions_t *actions)
+static void close_the_rest(posix_spawn_file_actions_t *actions, int first)
 {
     struct arena *arena = arena_new();
     for (const char **name = file_list(arena, "/proc/self/fd"); *name; name++) {
         int fd = (int)strtol(*name, NULL, 10);
-        if (fd > STDERR_FILENO)
+        if (fd >= first)
             posix_spawn_file_actions_addclose(actions, fd);
     }
     arena_free(arena);
@@ -106,20 +105,25 @@ static void init_attributes(posix_spawnattr_t *attributes)
 }
 
 /* Returns 0 or an errno value. */
-static int spawn(pid_t *pid, const char *program, const struct process_spec *spec, int output,
-                 int errors)
+static int spawn(pid_t *pid, const char *program, const struct process_spec *spec,
+                 struct process_loan loan, int output, int errors)
 {
     posix_spawnattr_t attributes;
     init_attributes(&attributes);
 
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+    if (loan.input >= 0)
+        posix_spawn_file_actions_adddup2(&actions, loan.input, STDIN_FILENO);
+    else
+        posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
     posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
     posix_spawn_file_actions_adddup2(&actions, errors, STDERR_FILENO);
+    if (loan.extra >= 0)
+        posix_spawn_file_actions_adddup2(&actions, loan.extra, PROCESS_EXTRA_FD);
     if (spec->cwd)
         posix_spawn_file_actions_addchdir_np(&actions, spec->cwd);
-    close_the_rest(&actions);
+    close_the_rest(&actions, loan.extra >= 0 ? PROCESS_EXTRA_FD + 1 : PROCESS_EXTRA_FD);
 
     static const char *const no_variables[] = {NULL};
     int fault = posix_spawn(pid, program, &actions, &attributes, (char *const *)spec->argv,
@@ -130,19 +134,20 @@ static int spawn(pid_t *pid, const char *program, const struct process_spec *spe
 }
 
 static int start_program(struct process *process, const char *program,
-                         const struct process_spec *spec, struct error *err)
+                         const struct process_spec *spec, struct process_loan loan,
+                         struct error *err)
 {
     int output[2] = {-1, -1}, errors[2] = {-1, -1};
     int fault = process_pipe(output);
     if (!fault)
         fault = process_pipe(errors);
     if (!fault)
-        fault = spawn(&process->pid, program, spec, output[1], errors[1]);
-    close_open(&output[1]);
-    close_open(&errors[1]);
+        fault = spawn(&process->pid, program, spec, loan, output[1], errors[1]);
+    process_close(&output[1]);
+    process_close(&errors[1]);
     if (fault) {
-        close_open(&output[0]);
-        close_open(&errors[0]);
+        process_close(&output[0]);
+        process_close(&errors[0]);
         return fail_with(err, ERROR_INTERNAL,
                          "Cannot start %s in %s: %s. Check that it runs there.", program,
                          spec->cwd ? spec->cwd : "the working directory", strerror(fault));
@@ -154,9 +159,15 @@ static int start_program(struct process *process, const char *program,
 
 int process_start(struct process *process, const struct process_spec *spec, struct error *err)
 {
+    return process_start_with(process, spec, (struct process_loan){-1, -1}, err);
+}
+
+int process_start_with(struct process *process, const struct process_spec *spec,
+                       struct process_loan loan, struct error *err)
+{
     struct arena *arena = arena_new();
     const char *program = process_find(arena, spec->argv[0]);
-    int status = program ? start_program(process, program, spec, err)
+    int status = program ? start_program(process, program, spec, loan, err)
                          : fail_with(err, ERROR_INVALID_INPUT,
                                      "The program %s was not found. Install it, or add its folder "
                                      "to PATH.",
@@ -176,24 +187,28 @@ bool process_has_exited(const struct process *process)
 int process_finish(struct process *process)
 {
     kill(-process->pid, SIGKILL);
-    close_open(&process->output);
-    close_open(&process->errors);
+    process_close(&process->output);
+    process_close(&process->errors);
     int status;
     while (waitpid(process->pid, &status, 0) < 0)
         if (errno != EINTR)
             return -1;
+    return process_code(status);
+}
+
+int process_code(int status)
+{
     return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
 }
 
-/* Reads once from a pipe that is ready, keeping at most `limit` bytes in all. */
-static void take(int *fd, struct buf *into, size_t limit)
+void process_take(int *fd, struct buf *into, size_t limit)
 {
     char chunk[16 * KIB];
     ssize_t got = read(*fd, chunk, sizeof chunk);
     if (got > 0)
         buf_add(into, chunk, MIN((size_t)got, limit - into->length));
     else if (got == 0 || errno != EINTR)
-        close_open(fd);
+        process_close(fd);
 }
 
 static enum process_end collect(struct process *process, struct buf *output, struct buf *errors,
@@ -207,9 +222,9 @@ static enum process_end collect(struct process *process, struct buf *output, str
         if (poll(pipes, COUNT(pipes), exited ? 0 : closed ? 1 : EXIT_CHECK_MS) == 0 && exited)
             return PROCESS_EXITED;
         if (pipes[0].revents)
-            take(&process->output, output, limit + 1);
+            process_take(&process->output, output, limit + 1);
         if (pipes[1].revents)
-            take(&process->errors, errors, ERRORS_LIMIT);
+            process_take(&process->errors, errors, ERRORS_LIMIT);
         if (output->length > limit) {
             buf_truncate(output, limit);
             return PROCESS_TOO_MUCH_OUTPUT;

@@ -11,7 +11,10 @@
 #include <sys/types.h>
 
 #include "base/arena.h"
+#include "base/buf.h"
 #include "base/error.h"
+
+#define PROCESS_DEFAULT_PATH "/usr/bin:/bin"
 
 struct process_spec {
     const char *const *argv; /* NULL-ended; argv[0] goes through process_find() */
@@ -19,7 +22,7 @@ struct process_spec {
     const char *cwd;         /* NULL for ours */
 };
 
-/* The pipes are the read ends of its standard output and error. Its input is /dev/null. */
+/* The pipes are the read ends of its standard output and error. */
 struct process {
     pid_t pid;
     int output;
@@ -33,13 +36,30 @@ struct process {
 const char *process_find(struct arena *arena, const char *name);
 
 /*
- * A pipe whose ends close on exec, and stay clear of 0 to 2 even where those are closed. Returns 0
+ * A pipe whose ends close on exec, and stay clear of 0 to 3 even where those are closed. Returns 0
  * or an errno value.
  */
 int process_pipe(int ends[2]);
 
+/* Closes a descriptor unless it is -1, and sets it to that. */
+void process_close(int *fd);
+
+/* Reads once from a pipe that is ready, keeping at most `limit` bytes in all. Its end closes it. */
+void process_take(int *fd, struct buf *into, size_t limit);
+
 /* On success, the caller must call process_finish(). */
 int process_start(struct process *process, const struct process_spec *spec, struct error *err);
+
+#define PROCESS_EXTRA_FD 3
+
+/* Ends of a process_pipe(), or -1. They stay the caller's to close. */
+struct process_loan {
+    int input; /* becomes the child's standard input, which is otherwise /dev/null */
+    int extra; /* becomes its PROCESS_EXTRA_FD */
+};
+
+int process_start_with(struct process *process, const struct process_spec *spec,
+                       struct process_loan loan, struct error *err);
 
 /* Never waits. */
 bool process_has_exited(const struct process *process);
@@ -49,6 +69,9 @@ bool process_has_exited(const struct process *process);
  * signal that ended it. That is -1 in a program that ignores SIGCHLD, where no code is kept.
  */
 int process_finish(struct process *process);
+
+/* A status from waitpid() as such a code. */
+int process_code(int status);
 
 enum process_end {
     PROCESS_EXITED,

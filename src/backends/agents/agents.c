@@ -1,0 +1,49 @@
+#include "backends/agents/agents.h"
+
+#include "backends/agents/places.h"
+#include "backends/agents/version.h"
+#include "base/str.h"
+#include "os/keeper.h"
+
+static const struct agent *const agents[] = {
+    &agent_claude, &agent_codex, &agent_grok,     &agent_agy,
+    &agent_gemini, &agent_pi,    &agent_opencode, NULL,
+};
+
+static const struct agent *agent_called(const char *name)
+{
+    for (const struct agent *const *agent = agents; *agent; agent++)
+        if (str_eq((*agent)->name, name))
+            return *agent;
+    abort(); /* the built-in catalogue has a row with no file here */
+}
+
+static const struct advisor *look(struct catalog *catalog, const char *name, const char *model)
+{
+    struct seat *seat = seat_new(catalog, agent_called(name), model);
+    if (places_find(seat) && version_check(seat))
+        seat->agent->find_access(seat);
+    return &seat->advisor;
+}
+
+const struct advisor_finder agents_finder = {.look = look};
+
+json_t *agents_models(struct catalog *catalog, const struct advisor *advisor)
+{
+    (void)catalog; /* the seat has it */
+    const struct seat *seat = advisor->state;
+    json_t *names = json_array();
+    if (advisor->access != ACCESS_NONE)
+        seat->agent->list_models(seat, names);
+    return names;
+}
+
+int agents_record_places(struct catalog *catalog, struct error *err)
+{
+    return places_record(catalog, agents, err);
+}
+
+bool agents_are_above(void)
+{
+    return keeper_is_above();
+}

@@ -1,0 +1,170 @@
+/* OpenAI's Codex. It reads by running commands, which the system's sandbox keeps from writing. */
+#include <math.h>
+#include <string.h>
+
+#include "backends/agents/files.h"
+#include "backends/agents/outcome.h"
+#include "backends/agents/toml.h"
+#include "base/str.h"
+
+#define HOME_VARIABLE "CODEX_HOME"
+#define NO_EXTENSIONS "--disable", "plugins", "--disable", "hooks", "--disable", "apps"
+
+static const char *own_path(const struct seat *seat, const char *name)
+{
+    return seat_path(seat, HOME_VARIABLE, ".codex", name);
+}
+
+/* Only the program can tell of a sign-in that is kept in the system's keyring. */
+static enum access stored_access(const struct seat *seat, const json_t *config)
+{
+    const json_t *auth = files_json(seat->arena, own_path(seat, "auth.json"));
+    if (js_str(auth, "OPENAI_API_KEY") && !str_eq(js_str(auth, "auth_mode"), "chatgpt"))
+        return ACCESS_OWN_SETUP;
+    if (json_is_object(js_at(auth, "tokens")))
+        return ACCESS_SIGNED_IN;
+    if (!auth && !js_at(config, "cli_auth_credentials_store"))
+        return ACCESS_NONE;
+    const struct process_result *status = seat_run(seat, LIST("login", "status"));
+    if (!status || status->code != 0)
+        return ACCESS_NONE;
+    return str_mentions(status->errors, "ChatGPT") || str_mentions(status->output, "ChatGPT")
+               ? ACCESS_SIGNED_IN
+               : ACCESS_OWN_SETUP;
+}
+
+static void find_access(struct seat *seat)
+{
+    const json_t *config =
+        toml_skim(seat->arena, files_text(seat->arena, own_path(seat, "config.toml")));
+    const char *model = seat->model ? seat->model : js_str(config, "model");
+    const char *name = js_str_or(config, "model_provider", "openai");
+    const json_t *provider = json_object_get(js_at(config, "model_providers"), name);
+    const char *variable = js_str(provider, "env_key");
+    seat_pass_named(seat, js_at(provider, "env_http_headers"));
+
+    bool signs_in =
+        str_eq(name, "openai") || str_eq(js_str(provider, "requires_openai_auth"), "true");
+    enum access access = signs_in && !variable ? stored_access(seat, config) : ACCESS_OWN_SETUP;
+    if (variable && !seat_pass(seat, variable))
+        seat_refuse(seat, "codex's config.toml takes its key from %s. Set that.", variable);
+    else if (access == ACCESS_NONE)
+        seat_use_key(seat, "openai", "CODEX_API_KEY", model);
+    else
+        seat_grant(seat, access, "openai", model);
+}
+
+static void list_models(const struct seat *seat, json_t *names)
+{
+    const struct process_result *result = seat_run(seat, LIST("debug", "models"));
+    js_each (model, js_at(js_read(seat->arena, result ? result->output : NULL), "models"))
+        if (js_str(model, "slug") && !str_eq(js_str(model, "visibility"), "hide"))
+            js_push(names, js_text(js_str(model, "slug")));
+}
+
+/* A string in JSON is one in TOML too. */
+static const char *quoted(struct turn *turn, const char *text)
+{
+    return js_dump(turn->arena, js_own(turn->arena, js_text(text)));
+}
+
+static void set_text(struct turn *turn, const char *key, const char *text)
+{
+    if (text)
+        turn_option(turn, "-c", arena_printf(turn->arena, "%s=%s", key, quoted(turn, text)));
+}
+
+/* Each must be named, and in a table, since a name may hold a dot. */
+static void disable_servers(struct turn *turn, const json_t *servers)
+{
+    struct buf table = {0};
+    js_each (server, servers) {
+        buf_separate(&table, ",");
+        buf_printf(&table, "%s={enabled=false}", quoted(turn, js_str_or(server, "name", "")));
+    }
+    if (table.length)
+        turn_option(turn, "-c", arena_printf(turn->arena, "mcp_servers={%s}", table.data));
+    buf_release(&table);
+}
+
+static void prepare(struct turn *turn, const json_t *survey)
+{
+    const char *session = turn->attempt->session;
+    if (!json_is_array(survey))
+        outcome_unsafe(turn, "its list of MCP servers has a new form. Update consult.");
+    turn_args(turn, session ? LIST("exec", "resume") : LIST("exec"));
+
+    /* Without --ignore-rules, a command that the user has allowed runs outside the sandbox. */
+    turn_args(turn, LIST("--json", "--skip-git-repo-check", "--ignore-rules", NO_EXTENSIONS));
+    set_text(turn, "sandbox_mode", "read-only");
+    set_text(turn, "approval_policy", "never");
+    set_text(turn, "web_search", "disabled");
+    turn_option(turn, "-c", "notify=[]");
+    turn_option(turn, "-c", "shell_environment_policy.ignore_default_excludes=false");
+    disable_servers(turn, survey);
+
+    set_text(turn, "openai_base_url", turn->seat->url);
+    set_text(turn, "model_reasoning_effort", turn->attempt->effort);
+    turn_option(turn, "--model", turn->model);
+    turn_args(turn, session ? LIST(session, "-") : LIST("-"));
+}
+
+/* It reports the totals of the whole session. */
+static void count(struct turn *turn, const json_t *usage)
+{
+    const struct usage *before = &turn->attempt->session_usage;
+    turn_count(
+        turn,
+        (struct counts){
+            .input = js_num(usage, "input_tokens", 0) - (double)usage_input(before),
+            .cached = fmax(js_num(usage, "cached_input_tokens", 0) - (double)before->cached, 0),
+            .cache_write =
+                fmax(js_num(usage, "cache_write_input_tokens", 0) - (double)before->cache_write, 0),
+            .output = js_num(usage, "output_tokens", 0) - (double)usage_output(before),
+            .reasoning =
+                fmax(js_num(usage, "reasoning_output_tokens", 0) - (double)before->reasoning, 0),
+        });
+}
+
+static void read_item(struct turn *turn, const json_t *item, bool is_complete)
+{
+    const char *type = js_str(item, "type"), *command = js_str(item, "command");
+    if (str_eq(type, "agent_message") && is_complete) {
+        turn_unsay(turn);
+        turn_say(turn, js_str(item, "text"));
+    } else if (command && !is_complete) {
+        const char *script = strstr(command, " -lc ");
+        turn_unsay(turn);
+        turn->worked = true;
+        turn_activity(turn, "running", script ? script + strlen(" -lc ") : command);
+    }
+}
+
+static void read_event(struct turn *turn, const json_t *event)
+{
+    const char *type = js_str(event, "type");
+    turn_session(turn, js_str(event, "thread_id"));
+    if (str_eq(type, "item.started") || str_eq(type, "item.completed")) {
+        read_item(turn, js_at(event, "item"), str_eq(type, "item.completed"));
+    } else if (str_eq(type, "turn.completed")) {
+        count(turn, js_at(event, "usage"));
+        turn_finish(turn, STATUS_OK);
+    } else if (str_eq(type, "turn.failed")) {
+        turn_complain(turn, js_str(event, "error.message"), 0);
+    } else if (str_eq(type, "error")) {
+        outcome_check_retry(turn, js_str(event, "message"), 0);
+    }
+}
+
+const struct agent agent_codex = {
+    .name = "codex",
+    .oldest = "0.170.0",
+    .install = "run `npm install -g @openai/codex`",
+    .sign_in = "run `codex login`",
+    .places = LIST(HOME_VARIABLE),
+    .find_access = find_access,
+    .list_models = list_models,
+    .survey = LIST("mcp", "list", "--json", NO_EXTENSIONS),
+    .prepare = prepare,
+    .read = read_event,
+};

@@ -1,0 +1,149 @@
+/* xAI's Grok. It has no switch for its hooks and MCP servers, so a project's own are refused. */
+#include <string.h>
+
+#include "backends/agents/environment.h"
+#include "backends/agents/files.h"
+#include "backends/agents/outcome.h"
+#include "backends/agents/toml.h"
+#include "base/str.h"
+#include "os/path.h"
+
+#define HOME_VARIABLE "GROK_HOME"
+
+/* One name that it does not know brings back every tool, which is why they are checked. */
+static const char *const tools[] = {"read_file", "grep", "list_dir", NULL};
+
+static const char *own_path(const struct seat *seat, const char *name)
+{
+    return seat_path(seat, HOME_VARIABLE, ".grok", name);
+}
+
+static json_t *read_config(struct arena *arena, const char *path)
+{
+    return toml_skim(arena, files_text(arena, path));
+}
+
+static bool is_signed_in(const struct seat *seat)
+{
+    const char *issuer;
+    json_t *credential, *stored = files_json(seat->arena, own_path(seat, "auth.json"));
+    json_object_foreach (stored, issuer, credential)
+        if (js_str(credential, "key") && !str_mentions(issuer, "api_key"))
+            return true;
+    return false;
+}
+
+static void find_access(struct seat *seat)
+{
+    /* It would otherwise load the hooks and servers of these two as well. */
+    for (const char *const *name = LIST("GROK_CLAUDE_MCPS_ENABLED", "GROK_CLAUDE_HOOKS_ENABLED",
+                                        "GROK_CURSOR_MCPS_ENABLED", "GROK_CURSOR_HOOKS_ENABLED",
+                                        "GROK_MANAGED_MCPS_ENABLED");
+         *name; name++)
+        environment_set(seat->env, *name, "0");
+
+    const json_t *config = read_config(seat->arena, own_path(seat, "config.toml"));
+    const char *name = seat->model ? seat->model : js_str(config, "models.default");
+    const json_t *own = name ? json_object_get(js_at(config, "model"), name) : NULL;
+    const char *model = js_str_or(own, "model", name);
+    const char **variables = js_names(seat->arena, js_at(own, "env_key"));
+    bool has_key = js_str(own, "api_key") != NULL;
+    for (const char **variable = variables; *variable && !has_key; variable++)
+        has_key = seat_pass(seat, *variable);
+
+    if (*variables && !has_key)
+        seat_refuse(seat, "grok's config.toml takes its key from %s. Set that.", *variables);
+    else if (has_key || js_str(own, "base_url"))
+        seat_grant(seat, ACCESS_OWN_SETUP, "xai", model);
+    else if (is_signed_in(seat))
+        seat_grant(seat, ACCESS_SIGNED_IN, "xai", model);
+    else if (seat_use_key(seat, "xai", "XAI_API_KEY", model) && seat->url)
+        environment_set(seat->env, "GROK_XAI_API_BASE_URL", seat->url);
+}
+
+/* Each is a line such as "- grok-4.5" or "* grok-4.6 (default)". */
+static void list_models(const struct seat *seat, json_t *names)
+{
+    for (const char **line = seat_lines(seat, LIST("models")); *line; line++)
+        if (str_starts(*line, "- ") || str_starts(*line, "* "))
+            js_push(names, js_text(str_split(seat->arena, *line, ' ')[1]));
+}
+
+/* The project's file that would make it run a program, or NULL. It heeds only a trusted project. */
+static const char *project_program(struct turn *turn, const json_t *survey)
+{
+    if (json_is_false(js_at(survey, "projectTrusted")))
+        return NULL;
+    const char *root = path_real(turn->arena, js_str_or(survey, "projectRoot", turn->attempt->cwd));
+    const char *own = path_real(turn->arena, own_path(turn->seat, "."));
+    for (const char *const *kind = LIST("hooks", "mcpServers", "lspServers", "plugins"); *kind;
+         kind++)
+        js_each (item, js_at(survey, *kind)) {
+            const char *path = js_str_or(item, "source.path", js_str(item, "path"));
+            const char *real = path ? path_real(turn->arena, path) : NULL;
+            bool is_inside =
+                real && root && path_within(real, root) && !(own && path_within(real, own));
+            bool is_off = js_true(item, "disabled") || json_is_false(js_at(item, "enabled"));
+            if (!is_off && (is_inside || str_eq(js_str(item, "source.type"), "project")))
+                return path ? path : *kind;
+        }
+
+    /* It reports a server from a project's config.toml as the user's own. */
+    js_each (layer, js_at(survey, "configSources.layers")) {
+        const char *path = js_str(layer, "path");
+        if (path && str_eq(js_str(layer, "role"), "project") &&
+            js_at(read_config(turn->arena, path), "mcp_servers"))
+            return path;
+    }
+    return NULL;
+}
+
+static void prepare(struct turn *turn, const json_t *survey)
+{
+    const char *culprit = project_program(turn, survey);
+    if (culprit)
+        outcome_unsafe(turn,
+                       "it trusts this project, and would run the programs in %s. Run "
+                       "/hooks-untrust in grok there, or ask another panellist.",
+                       culprit);
+    turn_args(turn,
+              LIST("--prompt-file", "/dev/stdin", "--output-format", "streaming-json", "--verbatim",
+                   "--tools", str_join(turn->arena, tools, ","), "--disallowed-tools",
+                   "search_tool,use_tool", "--no-subagents", "--disable-web-search"));
+    turn_option(turn, "--model", turn->model);
+    turn_option(turn, "--effort", turn->attempt->effort);
+    turn_option(turn, "--resume", turn->attempt->session);
+}
+
+static void read_event(struct turn *turn, const json_t *event)
+{
+    const char *type = js_str(event, "type");
+    if (str_eq(type, "available_commands")) {
+        outcome_check_tools(turn, js_at(event, "tools"), tools);
+    } else if (str_eq(type, "text")) {
+        turn_say(turn, js_str(event, "data"));
+    } else if (str_eq(type, "tool_call")) {
+        turn_use(turn, js_str(event, "toolName"), js_at(event, "rawInput"));
+    } else if (str_eq(type, "end")) {
+        turn_session(turn, js_str(event, "sessionId"));
+        turn_count_anthropic(turn, js_at(event, "usage"));
+        turn->cost_usd = js_num(event, "total_cost_usd", 0);
+        turn_finish(turn, turn_status_for(js_str(event, "stopReason")));
+    } else if (str_eq(type, "error")) {
+        turn_complain(turn, js_str(event, "message"), 0);
+    }
+}
+
+const struct agent agent_grok = {
+    .name = "grok",
+    .oldest = "1.0.0",
+    .install = "run `npm install -g @xai-official/grok`",
+    .sign_in = "run `grok login`",
+    .places = LIST(HOME_VARIABLE),
+    .mentions = MENTIONS_BEFORE_WORDS,
+    .find_access = find_access,
+    .list_models = list_models,
+    .survey = LIST("inspect", "--json"),
+    .prepare = prepare,
+    .read = read_event,
+};

@@ -1,0 +1,143 @@
+/*
+ * OpenCode. Permissions in the user's settings can outrank any that are added to them, so it runs
+ * as an agent of consult's own, whose rules come last.
+ */
+#include "backends/agents/environment.h"
+#include "backends/agents/files.h"
+#include "backends/agents/outcome.h"
+#include "backends/agents/vendors.h"
+#include "base/embed.h"
+#include "base/str.h"
+#include "os/path.h"
+
+#define OVERLAY_VARIABLE "OPENCODE_CONFIG_CONTENT"
+#define AGENT "consult-advisor"
+
+static void merge_file(const struct seat *seat, json_t *config, const char *path)
+{
+    const json_t *layer = path ? files_json(seat->arena, path) : NULL;
+    if (json_is_object(layer))
+        js_merge(config, layer);
+}
+
+/* The user's own settings, without any project's. */
+static json_t *read_config(const struct seat *seat)
+{
+    json_t *config = js_own(seat->arena, json_object());
+    const char *folders[] = {seat_path(seat, "XDG_CONFIG_HOME", ".config", "opencode"),
+                             seat_path(seat, NULL, ".", ".opencode"),
+                             environment_get(seat->env, "OPENCODE_CONFIG_DIR")};
+    for (size_t i = 0; i < COUNT(folders) && folders[i]; i++)
+        for (const char *const *name = LIST("config.json", "opencode.json", "opencode.jsonc");
+             *name; name++)
+            merge_file(seat, config, path_join(seat->arena, folders[i], *name));
+    merge_file(seat, config, environment_get(seat->env, "OPENCODE_CONFIG"));
+    return config;
+}
+
+/* With no model in its settings, it takes the one that was last chosen. */
+static const char *default_model(const struct seat *seat, const json_t *config)
+{
+    const char *path = seat_path(seat, "XDG_STATE_HOME", ".local/state", "opencode/model.json");
+    const json_t *last = js_at(files_json(seat->arena, path), "recent.0");
+    if (js_str(config, "model") || !js_str(last, "providerID") || !js_str(last, "modelID"))
+        return js_str(config, "model");
+    return arena_printf(seat->arena, "%s/%s", js_str(last, "providerID"), js_str(last, "modelID"));
+}
+
+static void find_access(struct seat *seat)
+{
+    const json_t *config = read_config(seat);
+    if (!seat->model)
+        seat->model = default_model(seat, config);
+    const char *auth = seat_path(seat, "XDG_DATA_HOME", ".local/share", "opencode/auth.json");
+    struct vendors vendors = {
+        .stored = files_json(seat->arena, auth),
+        .configured = js_at(config, "provider"),
+        .google_key = "GOOGLE_GENERATIVE_AI_API_KEY",
+    };
+    const char *moved = vendors_find_access(seat, &vendors);
+
+    json_t *overlay = js_read(seat->arena, embed_text("agents/opencode-settings.json"));
+    if (moved) {
+        /* Its clients for these two want the version in the URL, where consult's do not. */
+        const char *version = str_eq(moved, "anthropic") ? "/v1"
+                              : str_eq(moved, "google")  ? "/v1beta"
+                                                         : "";
+        js_set(overlay, "provider",
+               json_pack("{s:{s:{s:s+}}}", moved, "options", "baseURL", seat->url, version));
+    }
+    json_t *servers = js_set(overlay, "mcp", json_object());
+    for (const char **name = js_names(seat->arena, js_at(config, "mcp")); *name; name++)
+        js_set(servers, *name, json_pack("{s:b}", "enabled", false));
+    environment_set(seat->env, OVERLAY_VARIABLE, js_dump(seat->arena, overlay));
+    environment_set(seat->env, "OPENCODE_PERMISSION",
+                    js_dump(seat->arena, js_at(overlay, "agent." AGENT ".permission")));
+    environment_set(seat->env, "OPENCODE_DISABLE_PROJECT_CONFIG", "1");
+    environment_set(seat->env, "OPENCODE_AUTO_SHARE", NULL);
+}
+
+static void list_models(const struct seat *seat, json_t *names)
+{
+    for (const char **line = seat_lines(seat, LIST("models", "--pure")); *line; line++)
+        js_push(names, js_text(*line));
+}
+
+static void prepare(struct turn *turn, const json_t *survey)
+{
+    (void)survey;
+    /* Without a title, it pays a model to write one. */
+    turn_args(turn,
+              LIST("run", "--pure", "--format", "json", "--agent", AGENT, "--title", "consult"));
+    turn_option(turn, "--model", turn->model);
+    turn_option(turn, "--variant", turn->attempt->effort);
+    turn_option(turn, "--session", turn->attempt->session);
+}
+
+static void read_step(struct turn *turn, const json_t *step)
+{
+    struct counts counts = {
+        .cached = js_num(step, "tokens.cache.read", 0),
+        .cache_write = js_num(step, "tokens.cache.write", 0),
+        .reasoning = js_num(step, "tokens.reasoning", 0),
+    };
+    counts.input = js_num(step, "tokens.input", 0) + counts.cached + counts.cache_write;
+    counts.output = js_num(step, "tokens.output", 0) + counts.reasoning;
+    turn_count(turn, counts);
+    turn->cost_usd += js_num(step, "cost", 0);
+    if (!str_eq(js_str(step, "reason"), "tool-calls"))
+        turn_finish(turn, turn_status_for(js_str(step, "reason")));
+}
+
+static void read_event(struct turn *turn, const json_t *event)
+{
+    const char *type = js_str(event, "type");
+    const json_t *part = js_at(event, "part");
+    turn_session(turn, js_str(event, "sessionID"));
+    if (str_eq(type, "step_start")) {
+        turn_unsay(turn);
+        turn->finished = false;
+    } else if (str_eq(type, "text")) {
+        turn_say(turn, js_str(part, "text"));
+    } else if (str_eq(type, "tool_use")) {
+        turn_use(turn, js_str(part, "tool"), js_at(part, "state.input"));
+    } else if (str_eq(type, "step_finish")) {
+        read_step(turn, part);
+    } else if (str_eq(type, "error")) {
+        turn_complain(turn, js_str_or(event, "error.data.message", js_str(event, "error.name")),
+                      js_int(event, "error.data.statusCode", 0));
+    }
+}
+
+const struct agent agent_opencode = {
+    .name = "opencode",
+    .oldest = "1.19.0",
+    .install = "run `npm install -g opencode-ai`",
+    .sign_in = "run `opencode auth login`",
+    .places = LIST("OPENCODE_CONFIG", "OPENCODE_CONFIG_DIR", "XDG_CONFIG_HOME", "XDG_DATA_HOME",
+                   "XDG_STATE_HOME"),
+    .find_access = find_access,
+    .list_models = list_models,
+    .prepare = prepare,
+    .read = read_event,
+};

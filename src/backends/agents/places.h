@@ -1,0 +1,13 @@
+/* Where agent CLIs are: on PATH, or where they were when `consult install` last ran. */
+#ifndef BACKENDS_AGENTS_PLACES_H
+#define BACKENDS_AGENTS_PLACES_H
+
+#include "backends/agents/seat.h"
+
+/* Gives the seat its program and first environment, or refuses it. */
+bool places_find(struct seat *seat);
+
+/* See agents_record_places(). The list is NULL-ended. */
+int places_record(struct catalog *catalog, const struct agent *const *agents, struct error *err);
+
+#endif

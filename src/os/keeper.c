@@ -1,0 +1,187 @@
+#include "os/keeper.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <sys/wait.h>
+
+#include "base/str.h"
+#include "os/ancestry.h"
+#include "os/clock.h"
+#include "os/env.h"
+
+/* A keeper needs a few milliseconds. One that has been stopped is not waited for. */
+#define FINISH_PATIENCE_MS 2000
+#define MOST_ANCESTORS 256
+#define CANNOT_RUN 127
+
+static bool can_keep;
+
+/* What follows runs in the keeper, a process of its own: it may handle signals, reap and exit. */
+
+static int wake_ends[2];
+static volatile sig_atomic_t told_to_stop;
+
+static void wake(int number)
+{
+    int saved = errno;
+    if (number != SIGCHLD)
+        told_to_stop = 1;
+    ssize_t written = write(wake_ends[1], "", 1);
+    (void)written; /* a full pipe wakes it just as well */
+    errno = saved;
+}
+
+static void catch_signals(void)
+{
+    static const int numbers[] = {SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM};
+    if (process_pipe(wake_ends))
+        _exit(CANNOT_RUN);
+    fcntl(wake_ends[1], F_SETFL, O_NONBLOCK);
+    struct sigaction action = {.sa_handler = wake, .sa_flags = SA_RESTART};
+    for (size_t i = 0; i < COUNT(numbers); i++)
+        sigaction(numbers[i], &action, NULL);
+}
+
+/* A child that asked a question on the user's terminal would be stopped, and wait for ever. */
+static void leave_terminal(void)
+{
+    int terminal = open("/dev/tty", O_RDWR | O_CLOEXEC);
+    if (terminal >= 0)
+        ioctl(terminal, TIOCNOTTY);
+    process_close(&terminal);
+}
+
+static const char **prepend(struct arena *arena, const char *first, const char *const *rest)
+{
+    size_t count = 0;
+    while (rest[count])
+        count++;
+    const char **list = arena_array(arena, count + 2, sizeof *list);
+    list[0] = first;
+    memcpy(list + 1, rest, count * sizeof *list);
+    return list;
+}
+
+static pid_t start_child(struct arena *arena, char **argv)
+{
+    const char *mark = arena_printf(arena, KEEPER_VARIABLE "=%ld", (long)getpid());
+    const char **env = prepend(arena, mark, env_all());
+    pid_t child = fork();
+    if (child == 0)
+        execve(argv[0], argv, (char *const *)env);
+    if (child > 0)
+        return child;
+    dprintf(STDERR_FILENO, "Cannot start %s: %s.\n", argv[0], strerror(errno));
+    _exit(CANNOT_RUN);
+}
+
+/* The child's code, or that of a killed one if we were told to stop first. */
+static int watch(pid_t child)
+{
+    struct pollfd ends[] = {{PROCESS_EXTRA_FD, POLLIN, 0}, {wake_ends[0], POLLIN, 0}};
+    while (!told_to_stop && !ends[0].revents) {
+        int status;
+        for (pid_t ended; (ended = waitpid(-1, &status, WNOHANG)) > 0;)
+            if (ended == child)
+                return process_code(status);
+        char drained[64];
+        if (poll(ends, COUNT(ends), -1) > 0 && ends[1].revents &&
+            read(wake_ends[0], drained, sizeof drained) < 0)
+            break;
+    }
+    return 128 + SIGKILL;
+}
+
+/* Each death hands the keeper that one's children, so it goes on until it has none. */
+static void end_tree(void)
+{
+    while (ancestry_kill_descendants() > 0) {
+        waitpid(-1, NULL, 0);
+        while (waitpid(-1, NULL, WNOHANG) > 0)
+            continue;
+    }
+}
+
+void keeper_enter(int argc, char **argv)
+{
+    can_keep = true;
+    if (argc < 3 || !str_eq(argv[1], KEEPER_ARGUMENT) ||
+        fcntl(PROCESS_EXTRA_FD, F_SETFD, FD_CLOEXEC) < 0)
+        return;
+    ancestry_become_keeper();
+    catch_signals();
+    leave_terminal();
+    int code = watch(start_child(arena_new(), argv + 2));
+    end_tree();
+    _exit(code);
+}
+
+/* What follows runs in the process that wants a child kept. */
+
+static int start_keeper(struct kept *kept, const struct process_spec *spec, int lifeline,
+                        struct error *err)
+{
+    struct arena *arena = arena_new();
+    const char *program = can_keep ? ancestry_own_program(arena) : "consult";
+    struct process_spec keeper = {
+        .argv = prepend(arena, program, prepend(arena, KEEPER_ARGUMENT, spec->argv)),
+        .env = spec->env,
+        .cwd = spec->cwd,
+    };
+    struct process_loan loan = {.input = kept->input_held, .extra = lifeline};
+    int status = process_start_with(&kept->keeper, &keeper, loan, err);
+    arena_free(arena);
+    return status;
+}
+
+static void close_ends(struct kept *kept)
+{
+    process_close(&kept->lifeline);
+    process_close(&kept->input);
+    process_close(&kept->input_held);
+}
+
+int keeper_start(struct kept *kept, const struct process_spec *spec, struct error *err)
+{
+    int input[2] = {-1, -1}, lifeline[2] = {-1, -1};
+    int fault = process_pipe(input);
+    if (!fault)
+        fault = process_pipe(lifeline);
+    *kept = (struct kept){.input = input[1], .input_held = input[0], .lifeline = lifeline[1]};
+    int status = fault ? fail_with(err, ERROR_INTERNAL, "Cannot start %s: %s. Ask fewer at once.",
+                                   spec->argv[0], strerror(fault))
+                       : start_keeper(kept, spec, lifeline[0], err);
+    process_close(&lifeline[0]);
+    if (status < 0)
+        close_ends(kept);
+    else
+        fcntl(kept->input, F_SETFL, O_NONBLOCK);
+    return status;
+}
+
+int keeper_finish(struct kept *kept)
+{
+    /* Its input stays open until it is dead, or it would take half a prompt for the whole. */
+    process_close(&kept->lifeline);
+    int64_t deadline = clock_steady_ms() + FINISH_PATIENCE_MS;
+    while (!process_has_exited(&kept->keeper) && clock_steady_ms() < deadline)
+        clock_sleep_ms(1);
+    int code = process_finish(&kept->keeper);
+    close_ends(kept);
+    return code;
+}
+
+bool keeper_is_above(void)
+{
+    if (env_get(KEEPER_VARIABLE))
+        return true;
+    pid_t pid = getppid();
+    for (int depth = 0; depth < MOST_ANCESTORS && pid > 1; depth++)
+        if (ancestry_is_keeper(pid, &pid))
+            return true;
+    return false;
+}
