@@ -24,7 +24,7 @@ static int run_command(struct cli *cli, const struct request *request)
     cli->json = request->json || command->always_json;
     json_t *args = parse_arguments(cli->arena, request, &err);
     if (args && command->run)
-        args = params_check(cli->arena, command->params, args, &err);
+        args = params_check(cli->arena, command_params(command), args, &err);
     if (!args || !(cli->engine = engine_new(NULL, &err)))
         return cli_fail(cli, &err);
     if (command->run)

@@ -5,6 +5,7 @@
 #include "cli/cli.h"
 
 /* render_run.c */
+void render_markdown(struct cli *cli, const char *text); /* on stdout, ending its last line */
 renderer render_run;    /* the synthesis, or else each answer, or the plan; then the footer */
 renderer render_stored; /* the same, or one answer */
 

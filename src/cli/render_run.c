@@ -8,7 +8,7 @@
 #include "cli/result.h"
 #include "cli/table.h"
 
-static void print_markdown(struct cli *cli, const char *text)
+void render_markdown(struct cli *cli, const char *text)
 {
     struct console *out = &cli->out;
     size_t window = console_width(out);
@@ -74,7 +74,7 @@ static void print_answer(struct cli *cli, const json_t *run, const json_t *entry
     struct error err;
     const json_t *answer = find_answer(cli, run, slug, &err);
     if (answer)
-        print_markdown(cli, answer_text(answer));
+        render_markdown(cli, answer_text(answer));
     else
         console_say(&cli->err, RED "%s" PLAIN, err.message);
 }
@@ -130,7 +130,7 @@ void render_run(struct cli *cli, const json_t *result)
     if (js_at(result, "plan"))
         print_plan(cli, result);
     else if (js_str(result, "synthesis"))
-        print_markdown(cli, js_str(result, "synthesis"));
+        render_markdown(cli, js_str(result, "synthesis"));
     else
         print_answers(cli, result);
     if (cli->out.is_terminal && cli->err.is_terminal && !result_is_dry_run(result))
@@ -144,7 +144,7 @@ void render_stored(struct cli *cli, const json_t *result)
         render_run(cli, result);
         return;
     }
-    print_markdown(cli, answer_text(result));
+    render_markdown(cli, answer_text(result));
     if (js_str(result, "error"))
         console_say(&cli->err, YELLOW "%s" PLAIN, js_str(result, "error"));
 }

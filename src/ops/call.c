@@ -1,5 +1,6 @@
 #include "ops/call.h"
 
+#include "backends/agents/agents.h"
 #include "os/clock.h"
 
 enum {
@@ -20,12 +21,24 @@ struct store *op_store(struct op_call *call, struct error *err)
     return site->store;
 }
 
+static struct catalog *with_finder(struct catalog *catalog)
+{
+    if (catalog)
+        catalog->finder = &agents_finder;
+    return catalog;
+}
+
 struct catalog *op_catalog(struct op_call *call, struct error *err)
 {
     struct run_site *site = &call->site;
     if (!site->catalog)
-        site->catalog = catalog_load(site->arena, engine_home(site->engine), err);
+        site->catalog = with_finder(catalog_load(site->arena, engine_home(site->engine), err));
     return site->catalog;
+}
+
+struct catalog *op_built_in_catalog(struct op_call *call)
+{
+    return with_finder(catalog_built_in(call->site.arena, engine_home(call->site.engine)));
 }
 
 int op_find_run(struct op_call *call, struct run_record *record, struct error *err)

@@ -17,6 +17,9 @@ struct op_call {
 struct store *op_store(struct op_call *call, struct error *err);
 struct catalog *op_catalog(struct op_call *call, struct error *err);
 
+/* The catalogue without the user's settings, for when those are broken. */
+struct catalog *op_built_in_catalog(struct op_call *call);
+
 /* The run that the `run_id` argument names, in its true state. */
 int op_find_run(struct op_call *call, struct run_record *record, struct error *err);
 

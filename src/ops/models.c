@@ -1,5 +1,6 @@
 #include "ops/models.h"
 
+#include "backends/agents/agents.h"
 #include "base/str.h"
 #include "catalog/available.h"
 #include "catalog/discover.h"
@@ -138,6 +139,29 @@ int models_list(struct op_call *call, json_t *result, struct error *err)
     if (!usable.count)
         js_set(result, "hint",
                json_sprintf("There is no panellist to ask yet. %s", available_remedy(catalog)));
+    return 0;
+}
+
+int models_list_agents(struct op_call *call, json_t *result, struct error *err)
+{
+    struct catalog *catalog = op_catalog(call, err);
+    if (!catalog)
+        return -1;
+    json_t *agents = js_set(result, "agents", json_array());
+    for (const char **name = catalog_names(catalog, "agents"); *name; name++) {
+        const struct advisor *advisor = advisor_find(catalog, *name, NULL);
+        if (!advisor)
+            continue;
+        bool usable = advisor->access != ACCESS_NONE;
+        json_t *entry = js_push(agents, json_object());
+        js_set_str(entry, "agent", *name);
+        js_set_bool(entry, "installed", advisor->program);
+        js_set_str(entry, "version", advisor->version);
+        js_set_bool(entry, "usable", usable);
+        js_set_bool(entry, "signed_in", advisor->access == ACCESS_SIGNED_IN);
+        js_set_str(entry, "note", advisor_describe_access(advisor));
+        js_set(entry, "models", usable ? agents_models(catalog, advisor) : json_array());
+    }
     return 0;
 }
 

@@ -1,5 +1,6 @@
 #include "ops/running.h"
 
+#include "backends/agents/agents.h"
 #include "methods/method.h"
 #include "methods/report.h"
 #include "os/clock.h"
@@ -46,8 +47,20 @@ static int execute(struct op_call *call, const struct method *method, struct run
     return json_object_update(result, report_compose(call->site.arena, &record, outcome));
 }
 
+/* An advisor with a shell could otherwise start a consult that asks it again. */
+static int refuse_beneath_advisor(struct error *err)
+{
+    if (!agents_are_above())
+        return 0;
+    return fail_with(err, ERROR_INVALID_INPUT,
+                     "This consult was started by one of consult's own advisors, so it asks "
+                     "nobody. Answer the question yourself.");
+}
+
 int running_begin(struct op_call *call, json_t *result, struct error *err)
 {
+    if (refuse_beneath_advisor(err) < 0)
+        return -1;
     struct arena *arena = call->site.arena;
     struct catalog *catalog = op_catalog(call, err);
     struct caps caps;
@@ -124,6 +137,8 @@ static json_t *prepare_resume(struct op_call *call, const struct run_record *rec
 
 int running_resume(struct op_call *call, json_t *result, struct error *err)
 {
+    if (refuse_beneath_advisor(err) < 0)
+        return -1;
     struct run_record record;
     if (op_find_run(call, &record, err) < 0 || report_check_kept(&record, err) < 0)
         return -1;

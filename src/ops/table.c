@@ -5,13 +5,17 @@
 #include "context/attachment.h"
 
 const struct op *const ops[] = {
-    &op_consult,        &op_panel,      &op_synthesise,
-    &op_ask_agent,      &op_ask_agents, &op_review_changes,
-    &op_list_agents,    &op_get_run,    &op_resume_run,
-    &op_cancel_run,     &op_list_runs,  &op_export_run,
-    &op_ledger,         &op_gc,         &op_list_models,
-    &op_refresh_models, &op_install,    &op_uninstall,
-    &op_settings,       &op_doctor,     NULL,
+    &op_consult,     &op_panel,
+    &op_synthesise,  &op_ask_agent,
+    &op_ask_agents,  &op_review_changes,
+    &op_list_agents, &op_get_run,
+    &op_resume_run,  &op_cancel_run,
+    &op_list_runs,   &op_export_run,
+    &op_ledger,      &op_gc,
+    &op_list_models, &op_refresh_models,
+    &op_install,     &op_uninstall,
+    &op_settings,    &op_doctor,
+    &op_ping,        NULL,
 };
 
 const struct param param_run_id = {

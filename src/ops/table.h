@@ -30,6 +30,9 @@ extern const struct op op_get_run, op_resume_run, op_cancel_run;
 extern const struct op op_list_runs, op_export_run, op_ledger, op_gc;
 
 /* table_setup.c */
-extern const struct op op_list_models, op_refresh_models, op_doctor;
+extern const struct op op_list_models, op_refresh_models;
+
+/* doctor.c */
+extern const struct op op_doctor, op_ping;
 
 #endif

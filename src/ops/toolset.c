@@ -1,5 +1,6 @@
 #include "ops/toolset.h"
 
+#include "backends/agents/agents.h"
 #include "base/str.h"
 #include "catalog/catalog.h"
 
@@ -35,6 +36,9 @@ const struct op **toolset_load(struct arena *arena, struct engine *engine, const
     while (ops[total])
         total++;
     const struct op **tools = arena_array(arena, total + 1, sizeof *tools);
+    /* Beneath an advisor there are no tools, so that agents can never ask each other in a loop. */
+    if (agents_are_above())
+        return tools;
     for (const struct op *const *op = ops; *op; op++)
         if (((*op)->flags & OP_TOOL) &&
             (str_eq((*op)->group, ALWAYS_ON) || str_index(wanted, (*op)->group) >= 0))

@@ -1,0 +1,140 @@
+#include "setup/checks.h"
+
+#include <sys/utsname.h>
+
+#include "base/str.h"
+#include "catalog/advisor.h"
+#include "catalog/roles.h"
+#include "os/process.h"
+#include "setup/registration.h"
+#include "store/store.h"
+
+void checks_add(json_t *checks, const char *area, const char *name, enum verdict verdict,
+                const char *detail)
+{
+    static const char *const states[] = {
+        [CHECK_OK] = "ok", [CHECK_NOTE] = "note", [CHECK_FAULT] = "fault"};
+    json_t *check = js_push(checks, json_object());
+    js_set_str(check, "area", area);
+    js_set_str(check, "name", name);
+    js_set_str(check, "state", states[verdict]);
+    js_set_str(check, "detail", detail);
+}
+
+static void check_program(struct catalog *catalog, json_t *checks)
+{
+    struct arena *arena = catalog->arena;
+    struct utsname platform = {0};
+    uname(&platform);
+    checks_add(checks, "consult", "version", CHECK_OK, CONSULT_VERSION);
+    checks_add(
+        checks, "consult", "platform", CHECK_OK,
+        arena_printf(arena, "%s %s, %s", platform.sysname, platform.release, platform.machine));
+    const char *git = process_find(arena, "git");
+    checks_add(checks, "consult", "git", git ? CHECK_OK : CHECK_NOTE,
+               git ? git : "Not found. Install it for reviews and diffs.");
+
+    struct caps caps;
+    struct error err;
+    if (catalog_caps(catalog, NULL, &caps, &err) < 0)
+        checks_add(checks, "consult", "caps", CHECK_FAULT, err.message);
+    else
+        checks_add(checks, "consult", "caps", CHECK_OK,
+                   arena_printf(arena, "%s a run, %s a day", money_format(arena, caps.run),
+                                money_format(arena, caps.day)));
+}
+
+static void check_store(struct catalog *catalog, json_t *checks)
+{
+    struct error err;
+    struct store *store = store_open(catalog->home, &err);
+    bool sound = store && store_check(store, &err) == 0;
+    checks_add(checks, "consult", "store", sound ? CHECK_OK : CHECK_FAULT,
+               sound ? arena_printf(catalog->arena, "Sound, in %s", catalog->home) : err.message);
+    store_close(store);
+}
+
+static void check_keys(struct catalog *catalog, json_t *checks)
+{
+    struct arena *arena = catalog->arena;
+    for (const char **name = catalog_names(catalog, "providers"); *name; name++) {
+        const struct provider *provider = provider_find(catalog, *name);
+        const char *lack = provider_lack(arena, provider);
+        bool is_meant = provider->key || json_object_get(js_at(catalog->user, "providers"), *name);
+        if (is_meant && lack)
+            checks_add(checks, "keys", *name, CHECK_FAULT, lack);
+        else if (provider->key && str_eq(provider->key_from, "environment"))
+            checks_add(
+                checks, "keys", *name, CHECK_OK,
+                arena_printf(
+                    arena,
+                    "%s, from the environment. A host may not pass that on: put it in %s/.env too.",
+                    provider->key_name, catalog->home));
+        else if (provider->key)
+            checks_add(checks, "keys", *name, CHECK_OK,
+                       arena_printf(arena, "%s, from %s", provider->key_name, provider->key_from));
+    }
+}
+
+static void check_advisors(struct catalog *catalog, json_t *checks)
+{
+    for (const char **name = catalog_names(catalog, "agents"); *name; name++) {
+        const struct advisor *advisor = advisor_find(catalog, *name, NULL);
+        if (!advisor || !advisor->program)
+            continue;
+        bool works = advisor->access != ACCESS_NONE;
+        checks_add(checks, "agents", *name, works ? CHECK_OK : CHECK_FAULT,
+                   arena_printf(catalog->arena, "%s at %s. %s",
+                                advisor->version ? advisor->version : "An unknown version",
+                                advisor->program, advisor_describe_access(advisor)));
+    }
+}
+
+static void check_panel(struct catalog *catalog, json_t *checks)
+{
+    struct error err;
+    const struct panel *panel = panel_seat(catalog, NULL, &err);
+    const char *names[PANEL_LIMIT + 1] = {0};
+    for (size_t i = 0; panel && i < panel->count; i++)
+        names[i] = panel->members[i]->id;
+    checks_add(checks, "panel", js_str_or(catalog->settings, "defaults.tier", "auto"),
+               panel ? CHECK_OK : CHECK_FAULT,
+               panel ? str_join(catalog->arena, names, ", ") : err.message);
+
+    bool chosen;
+    if (panel && (!roles_synthesisers(catalog, panel, NULL, &chosen, &err) ||
+                  !roles_extractors(catalog, panel, &err)))
+        checks_add(checks, "panel", "roles", CHECK_FAULT, err.message);
+}
+
+static void check_hosts(struct catalog *catalog, json_t *checks)
+{
+    struct arena *arena = catalog->arena;
+    js_each (host, registration_report(catalog)) {
+        const char *state = js_str(host, "state"), *name = js_str(host, "host");
+        const char *detail = js_str_or(
+            host, "problem", arena_printf(arena, "Registered in %s", js_str_or(host, "file", "")));
+        checks_add(checks, "hosts", name,
+                   str_eq(state, "registered") ? CHECK_OK
+                   : str_eq(state, "absent")   ? CHECK_NOTE
+                                               : CHECK_FAULT,
+                   detail);
+        if (js_at(host, "others.0"))
+            checks_add(
+                checks, "hosts", name, CHECK_NOTE,
+                arena_printf(
+                    arena,
+                    "It also has %s, which `consult install --replace` would swap for consult.",
+                    str_join(arena, js_names(arena, js_at(host, "others")), ", ")));
+    }
+}
+
+void checks_run(struct catalog *catalog, json_t *checks)
+{
+    check_program(catalog, checks);
+    check_store(catalog, checks);
+    check_keys(catalog, checks);
+    check_advisors(catalog, checks);
+    check_panel(catalog, checks);
+    check_hosts(catalog, checks);
+}
