@@ -5,7 +5,8 @@ import re
 
 import pytest
 
-from support import MockProvider, Sandbox
+from support import MockProvider, Reply, Sandbox
+from support.ollama import LocalModel
 from support.reviewing import (
     AFTER,
     BEFORE,
@@ -301,3 +302,30 @@ def test_a_line_that_no_part_can_hold_is_not_cut_silently(sandbox: Sandbox) -> N
 
     assert result["results"][0]["status"] == "TRIMMED"
     assert not result["complete"]
+
+
+def test_asking_again_does_not_crowd_out_a_full_part(sandbox: Sandbox, mock: MockProvider) -> None:
+    commit(sandbox, {"a.py": "1\n"})
+    write(sandbox, {"a.py": LONG * 10})
+    sandbox.add_models("ada", context_window=4096)
+    mock.script("ada", lambda asked: found() if "<reply>" in asked.prompt else Reply("Hm. " * 500))
+
+    result = review(sandbox)
+
+    assert result["results"][0]["parts"] > 1
+    assert result["complete"]
+
+
+def test_an_ollama_model_gets_parts_that_fit_its_default_window(
+    sandbox: Sandbox, mock: MockProvider
+) -> None:
+    commit(sandbox, {"a.py": "1\n"})
+    write(sandbox, {"a.py": LONG * 10})
+    sandbox.use("ollama")
+    mock.ollama.add("qwen3:4b", LocalModel())
+    mock.default = found()
+
+    result = sandbox.call("review_changes", {"agents": ["ollama/qwen3:4b"]})
+
+    assert result["results"][0]["parts"] > 1
+    assert result["complete"]

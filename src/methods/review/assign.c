@@ -11,6 +11,8 @@ enum {
     /* Models find less in a longer text, however large their window. About 100 KB of code. */
     ATTENTION_TOKENS = 48000,
     LEAST_ROOM = 500,
+    /* Kept free, so that asking again does not push the change out of the window. */
+    REPEAT_TOKENS = 300,
     /* Ollama tells its window only once a run has begun, and by default it is this. */
     OLLAMA_WINDOW = 4096,
     /* What the list of files in a divided change may take. */
@@ -80,7 +82,7 @@ static int64_t room_for(struct arena *arena, const json_t *inputs, const struct 
     json_t *empty = js_own(arena, json_pack("{sisi}", "part", PANEL_LIMIT, "parts", PANEL_LIMIT));
     struct request bare = request_for(arena, inputs, who, empty);
     int64_t for_reply = MIN(budget_wanted(&bare), window / 4);
-    int64_t room = window - for_reply - prompt_tokens(&bare.prompt);
+    int64_t room = window - for_reply - REPEAT_TOKENS - prompt_tokens(&bare.prompt);
     return MAX(MIN(room, ATTENTION_TOKENS), LEAST_ROOM);
 }
 
