@@ -87,14 +87,12 @@ static bool route_id(struct catalog *catalog, const char *id, struct routes *rou
     return true;
 }
 
-static const char **short_names(struct catalog *catalog)
+static const char *suggest_name(struct catalog *catalog, const char *name)
 {
-    json_t *names = js_own(catalog->arena, json_array());
-    for (const char **alias = catalog_names(catalog, "models"); *alias; alias++)
-        js_push(names, js_text(*alias));
     for (const char **agent = catalog_names(catalog, "agents"); *agent; agent++)
-        js_push(names, js_text(advisor_id(catalog, *agent)));
-    return js_names(catalog->arena, names);
+        if (str_is_typo(name, *agent))
+            return arena_printf(catalog->arena, " Did you mean %s?", advisor_id(catalog, *agent));
+    return str_suggest(catalog->arena, name, catalog_names(catalog, "models"));
 }
 
 static int unknown_model(struct catalog *catalog, const char *name, struct error *err)
@@ -119,7 +117,7 @@ static int unknown_model(struct catalog *catalog, const char *name, struct error
     return fail_with(err, ERROR_UNKNOWN_MODEL,
                      "There is no model called \"%s\".%s Use an alias or provider/model-id; "
                      "`consult models` lists them.",
-                     name, str_suggest(arena, name, short_names(catalog)));
+                     name, suggest_name(catalog, name));
 }
 
 static int find_routes(struct catalog *catalog, const char *name, struct routes *routes,
