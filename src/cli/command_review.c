@@ -34,17 +34,6 @@ static int judge(const json_t *result, const char *threshold)
     return js_true(result, "complete") ? EXIT_DONE : EXIT_FAILED;
 }
 
-/* On the command line, one flag may give several items with commas between. */
-static void split_items(struct arena *arena, json_t *args, const char *name)
-{
-    if (!js_at(args, name))
-        return;
-    const char *joined = str_join(arena, js_names(arena, js_at(args, name)), ",");
-    json_t *items = js_set(args, name, json_array());
-    for (const char **item = str_split(arena, joined, ','); *item; item++)
-        js_push(items, js_text(*item));
-}
-
 static int run_review(struct cli *cli, const json_t *args)
 {
     const char *chosen = js_str(args, "format"), *threshold = js_str(args, "fail_on");
@@ -59,8 +48,7 @@ static int run_review(struct cli *cli, const json_t *args)
     json_t *asked = js_own(cli->arena, json_copy((json_t *)args));
     json_object_del(asked, format.name);
     json_object_del(asked, fail_on.name);
-    split_items(cli->arena, asked, review_agents.name);
-    split_items(cli->arena, asked, review_exclude.name);
+
     const json_t *result = cli_watch(cli, &op_review_changes, asked);
     int code = cli_present(cli, &op_review_changes, result, renderer_for(chosen));
     return code == EXIT_DONE && threshold && !result_is_dry_run(result) ? judge(result, threshold)

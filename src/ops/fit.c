@@ -14,7 +14,9 @@ static const struct level {
 } levels[] = {
     {400, 4, {NULL}},
     {200, 2, {NULL}},
-    {160, 1, {"latency_ms", "tokens_in", "tokens_out", "privacy_tier", "kind", NULL}},
+    {160,
+     1,
+     {"latency_ms", "tokens_in", "tokens_out", "privacy_tier", "kind", "also", "code", NULL}},
     {160, 0, {"recommendation", "resource_uri", "cost_usd", "source", NULL}},
     {80, 0, {"model_id", "stance", NULL}},
     {80, 0, {"capsule", "error", "reason", NULL}},
@@ -63,8 +65,8 @@ static void thin(json_t *value, const struct level *level)
     json_t *member;
     void *next;
     json_object_foreach_safe (value, next, key, member) {
-        /* A list of numbers, such as a range of lines, is one value. */
-        if (!json_is_number(json_array_get(member, 0)))
+        /* A range of lines is one value, and a shorter list of who agrees would be untrue. */
+        if (!json_is_number(json_array_get(member, 0)) && strcmp(key, "found_by"))
             keep_first(member, level->list_items);
         bool is_empty = json_is_null(member) || (json_is_array(member) && !json_array_size(member));
         if (str_index(level->dropped, key) >= 0 || (is_empty && level->dropped[0]))

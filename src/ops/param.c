@@ -20,7 +20,7 @@ static const char *const expectations[] = {
 static json_t *list_from_text(struct arena *arena, const struct param *param, const char *text)
 {
     json_t *list = js_own(arena, json_array());
-    if (param->type != PARAM_MODELS)
+    if (param->type == PARAM_ATTACHMENTS)
         js_push(list, js_text(text));
     else
         for (const char **name = str_split(arena, text, ','); *name; name++)
