@@ -16,8 +16,9 @@ struct edit_format;
 extern const struct edit_format edit_jsonc, edit_toml;
 
 /*
- * The text as an object that the arena owns; a blank text is an empty one. Here and below, an
- * error's message is a clause, "line 3: ...", for the caller to say where and add the remedy.
+ * The text as an object that the arena owns; a blank text is an empty one, and a JSON number of
+ * over 18 digits loses its value. Here and below, an error's message is a clause, "line 3: ...",
+ * for the caller to say where and add the remedy.
  */
 json_t *edit_read(struct arena *arena, const struct edit_format *format, const char *text,
                   struct error *err);

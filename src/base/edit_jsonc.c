@@ -6,6 +6,7 @@
 #include "base/str.h"
 
 #define SPACE " \t\r\n"
+#define LONGEST_NUMBER 18
 
 struct source {
     struct arena *arena;
@@ -41,14 +42,30 @@ static char *blanked(struct arena *arena, const char *text, size_t length)
     return copy;
 }
 
+/* jansson refuses whole numbers past 64 bits, which JavaScript writes. Their values do not matter.
+ */
+static void shorten_long_numbers(char *blank)
+{
+    bool quoted = false;
+    for (char *at = blank; *at; at++) {
+        if (quoted && *at == '\\' && at[1])
+            at++;
+        else if (*at == '"')
+            quoted = !quoted;
+        bool starts_value = !quoted && at > blank && strchr(SPACE ":,[-", at[-1]);
+        size_t digits = starts_value ? strspn(at, "0123456789") : 0;
+        if (digits > LONGEST_NUMBER && at[digits] != '.')
+            at[1] = '.';
+    }
+}
+
 static json_t *read_jsonc(struct arena *arena, const char *text, struct error *err)
 {
-    const char *blank = blanked(arena, text, strlen(text));
+    char *blank = blanked(arena, text, strlen(text));
     if (!blank[strspn(blank, SPACE)])
         return js_own(arena, json_object());
+    shorten_long_numbers(blank);
     json_t *root = js_own(arena, js_parse(blank, strlen(blank), err));
-    if (!root && strstr(err->message, "too big"))
-        root = js_own(arena, json_loads(blank, JSON_DECODE_INT_AS_REAL, NULL));
     /* jansson quotes the text at the fault, which may be a key. */
     char *quotation = root ? NULL : strstr(err->message, " near '");
     if (quotation)

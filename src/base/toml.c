@@ -71,6 +71,12 @@ static enum origin origin_of(const struct parser *parser, const json_t *value)
     return (enum origin)js_int(parser->origins, address, IMPLIED);
 }
 
+static bool is_open_to_dots(const struct parser *parser, const json_t *value)
+{
+    enum origin origin = origin_of(parser, value);
+    return json_is_object(value) && (origin == IMPLIED || origin == BY_DOTS);
+}
+
 static json_t *mark(struct parser *parser, json_t *value, enum origin origin)
 {
     js_set_int(parser->origins, arena_printf(parser->arena, "%p", (void *)value), origin);
@@ -223,7 +229,7 @@ static struct toml_item *parse_pair(struct parser *parser, json_t *table, const 
     js_each (key, keys) {
         bool is_last = key_index + 1 == json_array_size(keys);
         json_t *old = json_object_get(table, json_string_value(key));
-        if (old && (is_last || origin_of(parser, old) != BY_DOTS))
+        if (old && (is_last || !is_open_to_dots(parser, old)))
             return refuse(parser, "a key is defined twice");
         if (is_last)
             js_set(table, json_string_value(key), json_incref(value));

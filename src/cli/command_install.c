@@ -109,5 +109,3 @@ const struct command command_uninstall = {
     .run = run_uninstall,
     .examples = {"uninstall", "uninstall cursor"},
 };
-
-const struct command command_settings = {.name = "settings", .op = "settings"};

@@ -3,6 +3,7 @@
 
 #include "base/str.h"
 #include "ops/call.h"
+#include "ops/settings.h"
 #include "setup/install.h"
 
 static const struct param hosts = {
@@ -66,5 +67,26 @@ const struct op op_uninstall = {
     .handler = uninstall,
 };
 
+static const struct param key = {
+    .name = "key",
+    .help = "A setting, or a dotted path under providers, models or tiers",
+};
+
+static const struct param value = {
+    .name = "value",
+    .help = "Its new value: a word, a number, names with commas between, or JSON",
+};
+
+static const struct param unset = {
+    .name = "unset",
+    .type = PARAM_BOOLEAN,
+    .help = "Take the setting out of config.json, so that its default applies",
+};
+
 const struct op op_settings = {
-    .name = "settings", .group = "setup", .summary = "", .params = PARAMS(&param_dry_run)};
+    .name = "settings",
+    .group = "setup",
+    .summary = "Show the settings, or change one",
+    .params = PARAMS(&key, &value, &unset),
+    .handler = settings_run,
+};

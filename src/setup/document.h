@@ -30,6 +30,9 @@ struct content {
     size_t length;
 };
 
+/* Waits until no other consult is editing, and keeps them out for as long as the arena lives. */
+int document_lock(struct arena *arena, const char *home, struct error *err);
+
 /* A file that is absent is an empty document. Errors name the file. */
 struct document *document_open(struct arena *arena, const char *path,
                                const struct edit_format *format, struct error *err);

@@ -164,6 +164,9 @@ int install_run(struct catalog *catalog, const struct install_options *options, 
     if (!json_array_size(js_at(result, "hosts")))
         json_object_set(result, "snippet", registration_snippet(catalog));
 
+    struct error fault;
+    if (!options->dry_run && agents_record_places(catalog, &fault) < 0)
+        js_push(js_at(result, "warnings"), js_text(fault.message));
     warn_of_shell_keys(catalog, js_at(result, "warnings"));
     return 0;
 }

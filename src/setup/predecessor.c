@@ -35,6 +35,11 @@ static const char *tool_named(struct arena *arena, const char *word)
 {
     if (*word == '@' || strstr(word, ":@") || strstr(word, "node_modules/@"))
         return NULL;
+    /* What is installed within a checkout is not that checkout's own program. */
+    static const char *const installs[] = {"/node_modules/", "venv/bin/"};
+    for (size_t i = 0; i < COUNT(installs); i++)
+        for (const char *inner; (inner = strstr(word, installs[i]));)
+            word = inner + 1;
     char *spaced = arena_strdup(arena, word);
     for (char *at = spaced; (at = strpbrk(at, "/\\@[=:#<>~\"'"));)
         *at = ' ';

@@ -2,38 +2,8 @@
 
 #include "base/alloc.h"
 #include "base/str.h"
-#include "os/clock.h"
 #include "os/env.h"
-#include "os/file.h"
-#include "os/lock.h"
 #include "os/path.h"
-
-enum {
-    LOCK_PATIENCE_MS = 10000,
-    LOCK_PAUSE_MS = 25,
-};
-
-static void release(void *lock)
-{
-    lock_free(lock);
-}
-
-static int take_lock(struct arena *arena, const char *home, struct error *err)
-{
-    if (file_make_folder(home, err) < 0)
-        return -1;
-    const char *path = path_join(arena, home, "install.lock");
-    for (int64_t end = clock_steady_ms() + LOCK_PATIENCE_MS; clock_steady_ms() < end;) {
-        struct lock *lock;
-        if (lock_try(path, &lock, err) < 0)
-            return -1;
-        if (arena_defer(arena, release, lock))
-            return 0;
-        clock_sleep_ms(LOCK_PAUSE_MS);
-    }
-    return fail_with(err, ERROR_INTERNAL,
-                     "Another `consult install` or `uninstall` is running. Let it finish first.");
-}
 
 struct tour *tour_begin(struct arena *arena, const char *home,
                         const struct install_options *options, json_t *result, struct error *err)
@@ -43,7 +13,7 @@ struct tour *tour_begin(struct arena *arena, const char *home,
             return NULL;
     if (!env_user_home(arena))
         return fail_null(err, ERROR_INTERNAL, "Hosts' files cannot be found. Set HOME.");
-    if (!options->dry_run && take_lock(arena, home, err) < 0)
+    if (!options->dry_run && document_lock(arena, home, err) < 0)
         return NULL;
     struct tour *tour = arena_alloc(arena, sizeof *tour);
     *tour = (struct tour){
