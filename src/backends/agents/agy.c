@@ -6,7 +6,6 @@
 #include "backends/agents/outcome.h"
 #include "base/embed.h"
 #include "base/str.h"
-#include "os/env.h"
 #include "os/file.h"
 #include "os/path.h"
 
@@ -59,30 +58,14 @@ static void check_settings(struct turn *turn)
                            js_dump(turn->arena, rule));
 }
 
-/* No flag keeps it from running a project's own programs. */
-static void check_project(struct turn *turn)
-{
-    struct arena *arena = turn->arena;
-    for (const char *folder = turn->attempt->cwd;; folder = path_parent(arena, folder)) {
-        for (const char *const *name = LIST("hooks.json", "mcp_config.json", "plugins"); *name;
-             name++) {
-            const char *path = arena_printf(arena, "%s/.agents/%s", folder, *name);
-            if (file_exists(path))
-                outcome_unsafe(turn, "it would run the programs in %s. Ask another panellist.",
-                               path_display(arena, path));
-        }
-        const char *parent = path_parent(arena, folder);
-        if (file_exists(path_join(arena, folder, ".git")) || str_eq(parent, folder) ||
-            str_eq(parent, env_user_home(arena)))
-            return;
-    }
-}
-
 static void prepare(struct turn *turn, const json_t *survey)
 {
     (void)survey;
     check_settings(turn);
-    check_project(turn);
+    outcome_check_project(turn,
+                          *files_of_project(turn->arena, turn->attempt->cwd,
+                                            LIST(".agents/hooks.json", ".agents/mcp_config.json",
+                                                 ".agents/plugins")));
     const json_t *strict = js_read(turn->arena, embed_text("agents/agy-settings.json"));
     turn_args(turn, LIST("--input-format", "stream-json", "--output-format", "stream-json",
                          "--disable-slash-commands", "--print-timeout", "24h", "--settings",

@@ -99,7 +99,8 @@ static void prepare(struct turn *turn, const json_t *survey)
     set_text(turn, "sandbox_mode", "read-only");
     set_text(turn, "approval_policy", "never");
     set_text(turn, "web_search", "disabled");
-    turn_option(turn, "-c", "notify=[]");
+    turn_option(turn, "-c", "notify=[]");            /* a program that runs outside the sandbox */
+    turn_option(turn, "-c", "agents.enabled=false"); /* a subagent can have its own sandbox */
     turn_option(turn, "-c", "shell_environment_policy.ignore_default_excludes=false");
     disable_servers(turn, survey);
 

@@ -4,6 +4,7 @@
 
 #include "base/jsonc.h"
 #include "base/str.h"
+#include "os/env.h"
 #include "os/file.h"
 #include "os/path.h"
 
@@ -21,6 +22,21 @@ json_t *files_json(struct arena *arena, const char *path)
     if (text)
         jsonc_blank(text);
     return js_read(arena, text);
+}
+
+const char **files_of_project(struct arena *arena, const char *folder, const char *const *names)
+{
+    json_t *found = js_own(arena, json_array());
+    const char *home = env_user_home(arena), *real = path_real(arena, folder), *below = NULL;
+    home = home ? path_real(arena, home) : NULL;
+    for (folder = real ? real : folder; !str_eq(folder, below);
+         folder = path_parent(arena, folder)) {
+        below = folder;
+        for (const char *const *name = names; *name && !str_eq(folder, home); name++)
+            if (file_exists(path_join(arena, folder, *name)))
+                js_push(found, json_string_nocheck(path_join(arena, folder, *name)));
+    }
+    return js_names(arena, found);
 }
 
 const char *files_own(const struct catalog *catalog, const char *name)

@@ -8,6 +8,12 @@
 char *files_text(struct arena *arena, const char *path);
 json_t *files_json(struct arena *arena, const char *path); /* comments are allowed */
 
+/*
+ * Those of the NULL-ended `names` that exist in `folder` or any above it, which is where CLIs look
+ * for a project's settings. The user's home is passed over, since what is there is their own.
+ */
+const char **files_of_project(struct arena *arena, const char *folder, const char *const *names);
+
 /* The path of one of consult's own files about agents, in its home folder. */
 const char *files_own(const struct catalog *catalog, const char *name);
 

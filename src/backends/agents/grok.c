@@ -13,6 +13,13 @@
 /* One name that it does not know brings back every tool, which is why they are checked. */
 static const char *const tools[] = {"read_file", "grep", "list_dir", NULL};
 
+/* The hooks and servers that it borrows, and side calls that are paid for but not reported. */
+static const char *const switched_off[] = {
+    "GROK_CLAUDE_MCPS_ENABLED",  "GROK_CLAUDE_HOOKS_ENABLED", "GROK_CURSOR_MCPS_ENABLED",
+    "GROK_CURSOR_HOOKS_ENABLED", "GROK_MANAGED_MCPS_ENABLED", "GROK_SESSION_RECAP",
+    "GROK_TITLE_REFRESH",        "GROK_TURN_SUMMARY",         NULL,
+};
+
 static const char *own_path(const struct seat *seat, const char *name)
 {
     return seat_path(seat, HOME_VARIABLE, ".grok", name);
@@ -35,11 +42,7 @@ static bool is_signed_in(const struct seat *seat)
 
 static void find_access(struct seat *seat)
 {
-    /* It would otherwise load the hooks and servers of these two as well. */
-    for (const char *const *name = LIST("GROK_CLAUDE_MCPS_ENABLED", "GROK_CLAUDE_HOOKS_ENABLED",
-                                        "GROK_CURSOR_MCPS_ENABLED", "GROK_CURSOR_HOOKS_ENABLED",
-                                        "GROK_MANAGED_MCPS_ENABLED");
-         *name; name++)
+    for (const char *const *name = switched_off; *name; name++)
         environment_set(seat->env, *name, "0");
 
     const json_t *config = read_config(seat->arena, own_path(seat, "config.toml"));

@@ -8,30 +8,42 @@
 #include "backends/agents/vendors.h"
 #include "base/embed.h"
 #include "base/str.h"
+#include "os/file.h"
 #include "os/path.h"
 
 #define OVERLAY_VARIABLE "OPENCODE_CONFIG_CONTENT"
 #define AGENT "consult-advisor"
 
-static void merge_file(const struct seat *seat, json_t *config, const char *path)
+/* Adds the settings files of one folder to `paths`. */
+static void find_files(const struct seat *seat, const char *folder, json_t *paths)
 {
-    const json_t *layer = path ? files_json(seat->arena, path) : NULL;
-    if (json_is_object(layer))
-        js_merge(config, layer);
+    for (const char *const *name = LIST("config.json", "opencode.json", "opencode.jsonc");
+         folder && *name; name++)
+        if (file_exists(path_join(seat->arena, folder, *name)))
+            js_push(paths, json_string_nocheck(path_join(seat->arena, folder, *name)));
 }
 
-/* The user's own settings, without any project's. */
-static json_t *read_config(const struct seat *seat)
+/*
+ * Returns the user's own settings. It loads the plugins and tools beside them whatever it is told,
+ * so where one file holds them all, it is given that file and a folder with nothing else.
+ */
+static json_t *take_config(struct seat *seat)
 {
-    json_t *config = js_own(seat->arena, json_object());
-    const char *folders[] = {seat_path(seat, "XDG_CONFIG_HOME", ".config", "opencode"),
-                             seat_path(seat, NULL, ".", ".opencode"),
-                             environment_get(seat->env, "OPENCODE_CONFIG_DIR")};
-    for (size_t i = 0; i < COUNT(folders) && folders[i]; i++)
-        for (const char *const *name = LIST("config.json", "opencode.json", "opencode.jsonc");
-             *name; name++)
-            merge_file(seat, config, path_join(seat->arena, folders[i], *name));
-    merge_file(seat, config, environment_get(seat->env, "OPENCODE_CONFIG"));
+    json_t *paths = js_own(seat->arena, json_array()), *config = js_own(seat->arena, json_object());
+    find_files(seat, seat_path(seat, "XDG_CONFIG_HOME", ".config", "opencode"), paths);
+    if (environment_get(seat->env, "OPENCODE_CONFIG"))
+        js_push(paths, json_string_nocheck(environment_get(seat->env, "OPENCODE_CONFIG")));
+    if (json_array_size(paths) <= 1) {
+        environment_set(seat->env, "OPENCODE_CONFIG", js_str(paths, "0"));
+        environment_set(seat->env, "XDG_CONFIG_HOME", files_own(seat->catalog, "config"));
+    }
+    find_files(seat, seat_path(seat, NULL, ".", ".opencode"), paths);
+    find_files(seat, environment_get(seat->env, "OPENCODE_CONFIG_DIR"), paths);
+    js_each (path, paths) {
+        const json_t *layer = files_json(seat->arena, json_string_value(path));
+        if (json_is_object(layer))
+            js_merge(config, layer);
+    }
     return config;
 }
 
@@ -47,7 +59,7 @@ static const char *default_model(const struct seat *seat, const json_t *config)
 
 static void find_access(struct seat *seat)
 {
-    const json_t *config = read_config(seat);
+    const json_t *config = take_config(seat);
     if (!seat->model)
         seat->model = default_model(seat, config);
     const char *auth = seat_path(seat, "XDG_DATA_HOME", ".local/share", "opencode/auth.json");
@@ -83,9 +95,29 @@ static void list_models(const struct seat *seat, json_t *names)
         js_push(names, js_text(*line));
 }
 
+/* No switch keeps it from loading a project's plugins. Returns where one is, or NULL. */
+static const char *project_plugins(struct turn *turn)
+{
+    const char *const *names =
+        LIST(".opencode/plugin", ".opencode/plugins", "opencode.json", "opencode.jsonc",
+             ".opencode/opencode.json", ".opencode/opencode.jsonc");
+    for (const char **path = files_of_project(turn->arena, turn->attempt->cwd, names); *path;
+         path++) {
+        const json_t *config = files_json(turn->arena, *path);
+        if (file_is_folder(*path) ? *file_list(turn->arena, *path) != NULL
+                                  : !config || json_array_size(js_at(config, "plugin")) ||
+                                        json_array_size(js_at(config, "plugins")))
+            return *path;
+    }
+    return NULL;
+}
+
 static void prepare(struct turn *turn, const json_t *survey)
 {
     (void)survey;
+    outcome_check_project(turn, project_plugins(turn));
+    environment_set(turn->env, "GIT_DIR", "/dev/null"); /* or it leaves a file in .git */
+
     /* Without a title, it pays a model to write one. */
     turn_args(turn,
               LIST("run", "--pure", "--format", "json", "--agent", AGENT, "--title", "consult"));

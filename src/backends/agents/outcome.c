@@ -6,6 +6,7 @@
 #include "base/str.h"
 #include "base/utf8.h"
 #include "catalog/secrets.h"
+#include "os/path.h"
 
 enum {
     SHORTEST_KEY = 8, /* anything less is a stand-in, and would match ordinary words */
@@ -97,6 +98,13 @@ void outcome_unsafe(struct turn *turn, const char *format, ...)
     outcome_fail(turn, "%s cannot be kept read-only: %s", turn->seat->agent->name,
                  format_in(turn->arena, format, args));
     va_end(args);
+}
+
+void outcome_check_project(struct turn *turn, const char *path)
+{
+    if (path)
+        outcome_unsafe(turn, "it would run the programs in %s. Ask another panellist.",
+                       path_display(turn->arena, path));
 }
 
 void outcome_check_tools(struct turn *turn, const json_t *tools, const char *const *allowed)

@@ -15,6 +15,9 @@ void outcome_fail(struct turn *turn, const char *format, ...) PRINTF(2);
 /* The same, because it could not be held to reading. The text is the cause and the remedy. */
 void outcome_unsafe(struct turn *turn, const char *format, ...) PRINTF(2);
 
+/* Does that if `path`, a project's file that would make it run a program, is not NULL. */
+void outcome_check_project(struct turn *turn, const char *path);
+
 /* Does that unless `tools`, which the CLI has announced, are all in the NULL-ended list. */
 void outcome_check_tools(struct turn *turn, const json_t *tools, const char *const *allowed);
 

@@ -40,6 +40,7 @@ bool seat_refuse(struct seat *seat, const char *format, ...)
 void seat_grant(struct seat *seat, enum access access, const char *vendor, const char *model)
 {
     seat->advisor.access = access;
+    seat->advisor.problem = NULL;
     if (vendor && model)
         seat->advisor.priced_as = arena_printf(seat->arena, "%s/%s", vendor, model);
 }
