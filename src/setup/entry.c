@@ -8,6 +8,7 @@
 #include "os/self.h"
 
 #define MASK "***"
+#define RANDOM_RUN 16
 
 /* A call returns what it has after this long at most, and well before its host gives up. */
 #define LONGEST_WAIT_S 900
@@ -50,6 +51,11 @@ static json_t *make_env(const struct host *host, json_t *entry)
 {
     json_t *env = entry_env(host, entry);
     return env ? env : js_set(entry, env_field(host), json_object());
+}
+
+bool entry_is_off(const json_t *entry)
+{
+    return json_is_false(js_at(entry, "enabled")) || js_true(entry, "disabled");
 }
 
 static bool leads_to(struct arena *arena, const char *command, const char *program)
@@ -169,13 +175,24 @@ static json_t *mask_strings(const json_t *value)
     return copy;
 }
 
+/* No package's name has so many letters and digits in a row. */
+static bool looks_random(const char *word)
+{
+    size_t run = 0;
+    for (; *word && run < RANDOM_RUN; word++)
+        run = str_is_word_byte(*word) ? run + 1 : 0;
+    return run == RANDOM_RUN;
+}
+
 /* Keys are also passed as `-e NAME=key`, `--token key`, in URLs and in shell lines. */
 static bool is_safe_word(const char *word, const char *before)
 {
     static const char *const secret[] = {"key", "token", "secret", "pass", "auth", NULL};
     if (!word || (str_starts(before, "-") && str_mentions_any(before, secret)))
         return false;
-    return !strchr(word, '=') && !strstr(word, "://") && (*word == '/' || !strchr(word, ' '));
+    if (strchr(word, '=') || strstr(word, "://"))
+        return false;
+    return *word == '/' || !(strchr(word, ' ') || looks_random(word));
 }
 
 static void show_safe_words(json_t *masked, const json_t *entry, const char *field)

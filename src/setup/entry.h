@@ -20,6 +20,8 @@ const char **entry_words(struct arena *arena, const json_t *entry);
 /* Its variables, or NULL. */
 json_t *entry_env(const struct host *host, const json_t *entry);
 
+bool entry_is_off(const json_t *entry);
+
 /* Whether it runs consult: this copy, one by that name, or `known` (which may be NULL). */
 bool entry_is_ours(struct arena *arena, const struct server *server, const char *known,
                    const json_t *entry);

@@ -42,7 +42,7 @@ static void note_surprises(const struct tour *tour, const struct survey *survey,
     if (home && !tour->server.home)
         tour_note(row, "The entry still sets CONSULT_HOME to %s. Remove that to use ~/.consult.",
                   home);
-    if (json_is_false(js_at(entry, "enabled")) || js_true(entry, "disabled"))
+    if (entry_is_off(entry))
         tour_note(row, "The entry is switched off. Switch it on there to use consult.");
     if (survey->extension)
         tour_note(row, "The extension %s is installed too. It is no MCP server, so it stays.",

@@ -42,6 +42,8 @@ static void judge(const struct survey *survey, const struct server *server, json
         set_state(
             row, stale ? "stale" : "absent",
             arena_printf(survey->arena, "%s Run `consult install %s`.", cause, survey->host->name));
+    else if (entry_is_off(survey->ours))
+        set_state(row, "stale", "The entry is switched off. Switch it on in the host's settings.");
     else
         set_state(row, "registered", NULL);
 }

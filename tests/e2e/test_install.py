@@ -9,7 +9,7 @@ import pytest
 from support import Sandbox
 from support.hosts import HOSTS, host_file, parse, rows, servers, snapshot
 
-KEY = "made-up-key-0123456789"
+KEY = "made-up-key-0123456789abcdef"
 OLD_JSON = {
     "mcpServers": {
         "consult": {
@@ -19,7 +19,7 @@ OLD_JSON = {
         },
         "agent-consultation": {
             "command": "npx",
-            "args": ["-y", "ai-consultation-mcp", "--api-key", KEY],
+            "args": ["-y", "ai-consultation-mcp", KEY, "--api-key", "short-one"],
             "env": {"DEEPSEEK_API_KEY": KEY, "OPENAI_API_KEY": "another"},
         },
         "files": {"command": "files", "args": ["/src/delphi-mcp"], "env": {"TOKEN": KEY}},
@@ -232,6 +232,7 @@ def test_a_dry_run_shows_the_edits_without_secrets_and_makes_none(
     assert '- command = "npx"' in shown
     assert f'+ command = "{sandbox.binary}"' in shown
     assert '"DEEPSEEK_API_KEY": "***"' in shown
+    assert "short-one" not in shown
     assert KEY not in shown
     assert snapshot(sandbox.home) == old_files
 

@@ -45,6 +45,9 @@ static void test_each_state_has_its_cause(void **state)
     static const char *const cases[][3] = {
         {"'consult': {'command': 'PROGRAM', 'args': ['serve', '--wait=9'], 'timeout': 10000}",
          "registered", "none"},
+        {"'consult': {'command': 'PROGRAM', 'args': ['serve', '--wait=9'], 'timeout': 10000, "
+         "'disabled': true}",
+         "stale", "switched off"},
         {"", "absent", "Run `consult install gemini`."},
         {"'consult': {'command': 'PROGRAM', 'args': ['serve']}", "stale", "out of date"},
         {"'consult': {'command': '/gone/consult', 'args': ['serve']}", "stale", "which is gone"},
