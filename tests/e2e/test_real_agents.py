@@ -6,7 +6,7 @@ import threading
 
 import pytest
 
-from support import Failure, Reply, Request, answer, made_up_key, wait_until
+from support import Failure, Reply, Request, answer, made_up_key, provider_urls, wait_until
 from support.agent_clis import CLIS, sign_in_key
 from support.provider import SYNTHESIS
 from support.rig import Rig
@@ -136,6 +136,37 @@ def test_the_vendors_key_is_used_only_without_a_subscription(
         request.headers.get("x-api-key") or request.headers["authorization"]
     )
     assert (result["cost_usd"] == 0) == signed_in
+
+
+@pytest.mark.full
+@pytest.mark.parametrize(
+    ("agent", "vendor", "model"),
+    [
+        ("codex", "openai", None),
+        ("grok", "xai", None),
+        ("gemini", "gemini", "gemini-2.5-pro"),
+        ("pi", "anthropic", "anthropic/claude-sonnet-4-5"),
+        ("opencode", "anthropic", "anthropic/claude-sonnet-4-5"),
+    ],
+)
+def test_a_cli_that_is_signed_out_runs_on_its_vendors_key_and_is_priced(
+    rig: Rig, agent: str, vendor: str, model: str | None
+) -> None:
+    rig.add_agents(agent, signed_in=False)
+    if agent == "codex":
+        (rig.home / ".codex/config.toml").unlink()  # which names a provider of its own
+    if agent == "pi":
+        moved = {"providers": {vendor: {"baseUrl": f"{rig.mock.url}/cli-pi"}}}
+        rig.write({".pi/agent/models.json": moved})
+    rig.use(vendor)
+    for variable, url in provider_urls(rig.mock.url, [vendor]).items():
+        rig.env[variable] = url.replace(f"/{vendor}", f"/cli-{agent}")
+
+    result = rig.ask(agent, "Where is the kettle?", model=model)
+
+    (request,) = rig.mock.calls(f"cli/{agent}")
+    assert made_up_key(vendor) in json.dumps(request.headers)
+    assert result["cost_usd"] > 0
 
 
 def test_an_advisors_shell_sees_no_key(rig: Rig) -> None:
