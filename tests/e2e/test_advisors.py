@@ -19,7 +19,8 @@ def test_the_prompt_goes_by_stdin_and_is_no_command(sandbox: Sandbox, agent: str
 
     (call,) = cli.noted("calls")
     prompt = json.loads(call["prompt"])["message"]["content"] if agent == "agy" else call["prompt"]
-    assert "/logout $(id)" in prompt and prompt[0].isalpha()
+    assert "/logout $(id)" in prompt
+    assert prompt[0].isalpha()
     assert not any("logout" in arg for arg in call["args"])
 
 
@@ -68,7 +69,12 @@ def _failed(words: str, **more: Any) -> dict[str, Any]:
 @pytest.mark.parametrize(
     ("agent", "steps", "cause", "remedy"),
     [
-        ("claude", [_failed("Not logged in · Please run /login")], "signed in", "claude auth login"),
+        (
+            "claude",
+            [_failed("Not logged in · Please run /login")],
+            "signed in",
+            "claude auth login",
+        ),
         ("claude", [_failed("You've hit your limit · resets 3pm")], "out of quota", "resets 3pm"),
         (
             "claude",
@@ -101,6 +107,18 @@ def _failed(words: str, **more: Any) -> dict[str, Any]:
             "failed (Error: it broke)",
             "by hand",
         ),
+        (
+            "gemini",
+            [["stderr", "Attempt 1 failed. Retrying with backoff... Quota exceeded\n"], "hang"],
+            "out of quota",
+            "another panellist",
+        ),
+        (
+            "opencode",
+            [["stderr", 'level=ERROR error.error="You exceeded your current quota."\n'], "hang"],
+            "out of quota",
+            "another panellist",
+        ),
         ("opencode", [["exit", 7]], "code 7", "by hand"),
         (
             "agy",
@@ -118,7 +136,8 @@ def test_a_fault_is_reported_once_with_its_remedy(
 
     message = cli.failure()
 
-    assert cause in message and remedy in message
+    assert cause in message
+    assert remedy in message
     assert len(cli.noted("calls")) == 1
 
 
@@ -134,7 +153,8 @@ def test_an_old_version_is_refused_until_it_is_updated(sandbox: Sandbox) -> None
     codex = StandIn(sandbox, "codex")
     codex.on("--version", ["stdout", "codex-cli 0.99.9\n"])
     message = codex.failure()
-    assert "codex 0.99.9 is too old" in message and "npm install -g @openai/codex" in message
+    assert "codex 0.99.9 is too old" in message
+    assert "npm install -g @openai/codex" in message
 
     codex.on("--version", ["stdout", "codex-cli 0.1000.0\n"])
     assert codex.ask()["answer"] == ANSWER
@@ -176,7 +196,8 @@ def test_codex_has_each_server_of_the_folder_switched_off(sandbox: Sandbox) -> N
 
     codex.on("mcp", ["stderr", "bad config"], ["exit", 1])
     message = codex.failure()
-    assert "cannot be kept read-only" in message and "bad config" in message
+    assert "cannot be kept read-only" in message
+    assert "bad config" in message
     assert len(codex.noted("calls")) == 1
 
 
@@ -201,7 +222,9 @@ def test_agys_settings_are_checked_before_every_call(
     save(sandbox.home, AGY_SETTINGS, settings)
     message = agy.failure(session_id=session)
 
-    assert "cannot be kept read-only" in message and cause in message and AGY_SETTINGS in message
+    assert "cannot be kept read-only" in message
+    assert cause in message
+    assert AGY_SETTINGS in message
     assert len(agy.noted("calls")) == 1
 
 
@@ -216,10 +239,22 @@ def test_agy_is_given_strict_settings_and_takes_a_follow_up(sandbox: Sandbox) ->
     assert {"write_file(*)", "command(*)", "mcp(*)"} <= set(denied)
 
 
-def test_agy_is_refused_in_a_project_with_hooks(sandbox: Sandbox) -> None:
-    agy = StandIn(sandbox, "agy")
-    save(sandbox.cwd, ".agents/hooks.json", {})
-    (sandbox.cwd / "src").mkdir()
+@pytest.mark.parametrize(
+    ("agent", "file", "content"),
+    [
+        ("agy", ".agents/hooks.json", "{}"),
+        ("opencode", ".opencode/plugins/ours.js", ""),
+        ("opencode", "opencode.jsonc", '{"plugin": ["./ours.js"], // ours\n}'),
+    ],
+)
+def test_one_that_would_run_a_projects_programs_is_refused(
+    sandbox: Sandbox, agent: str, file: str, content: str
+) -> None:
+    cli = StandIn(sandbox, agent)
+    save(sandbox.cwd, "src/opencode.json", {"model": "acme/m"})
+    cli.ask(cwd=str(sandbox.cwd / "src"))
 
-    assert ".agents/hooks.json" in agy.failure(cwd=str(sandbox.cwd / "src"))
-    assert not agy.noted("calls")
+    save(sandbox.cwd, file, content)
+
+    assert file.removesuffix("/ours.js") in cli.failure(cwd=str(sandbox.cwd / "src"))
+    assert len(cli.noted("calls")) == 1

@@ -40,7 +40,8 @@ def test_one_that_is_signed_in_gets_no_key(sandbox: Sandbox, agent: str) -> None
 
     assert keys_given(cli) == keys_given(cli, "commands") == {}
     env = cli.noted("calls")[0]["env"]
-    assert env["NODE_EXTRA_CA_CERTS"] == "/corporate.pem" and "CLAUDECODE" not in env
+    assert env["NODE_EXTRA_CA_CERTS"] == "/corporate.pem"
+    assert "CLAUDECODE" not in env
     assert spent(sandbox) == 0
 
 
@@ -100,7 +101,12 @@ def test_pi_is_not_given_a_gateways_key_to_send_to_the_vendor(sandbox: Sandbox) 
             "[model_providers.gw] # ours\r\nenv_key = 'MY_GATEWAY_KEY'\r\n",
         ),
         ("grok", "m.1", ".grok/config.toml", '[model."m.1"]\nenv_key = ["NONE", "MY_GATEWAY_KEY"]'),
-        ("pi", "gw/m", ".pi/agent/models.json", '{"providers":{"gw":{"apiKey":"$MY_GATEWAY_KEY"}}}'),
+        (
+            "pi",
+            "gw/m",
+            ".pi/agent/models.json",
+            '{"providers":{"gw":{"apiKey":"$MY_GATEWAY_KEY"}}}',
+        ),
         (
             "opencode",
             None,
@@ -133,7 +139,8 @@ def test_claudes_settings_give_it_a_key_but_no_permission(sandbox: Sandbox) -> N
 
     message = claude.failure()
 
-    assert "bad token" in message and key not in message
+    assert "bad token" in message
+    assert key not in message
     assert keys_given(claude) == {"ANTHROPIC_AUTH_TOKEN": "MY_GATEWAY_KEY"}
     args = claude.noted("calls")[0]["args"]
     carried = sandbox.home / args[args.index("--settings") + 1]
@@ -179,4 +186,5 @@ def test_a_server_with_a_bare_path_finds_what_install_recorded(sandbox: Sandbox)
     assert pi.ask()["answer"] == ANSWER
 
     env = pi.noted("calls")[0]["env"]
-    assert env["PATH"] == f"{node}:/nowhere" and env["PI_CODING_AGENT_DIR"] == str(moved)
+    assert env["PATH"] == f"{node}:/nowhere"
+    assert env["PI_CODING_AGENT_DIR"] == str(moved)

@@ -28,6 +28,9 @@ struct agent {
     const char *const *places; /* the variables that move its settings, or NULL */
     enum mentions mentions;
 
+    /* For one that retries with no event: what comes before the fault on its standard error. */
+    const char *retry_mark;
+
     /* Sets the seat's access, and adds to its environment what that needs. It may block briefly. */
     void (*find_access)(struct seat *seat);
 

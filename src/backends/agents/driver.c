@@ -138,10 +138,23 @@ static void on_output(void *data)
     move_on(driver);
 }
 
+static void read_retries(struct driver *driver, const char *mark)
+{
+    char *words, *end;
+    while (driver->noise.length && (words = strstr(driver->noise.data, mark)) &&
+           (end = strchr(words, '\n'))) {
+        *end = '\0';
+        outcome_check_retry(&driver->turn, words + strlen(mark), 0);
+        buf_consume(&driver->noise, (size_t)(end + 1 - driver->noise.data));
+    }
+}
+
 static void on_errors(void *data)
 {
     struct driver *driver = data;
     take(driver, &driver->errors, &driver->kept.keeper.errors, &driver->noise);
+    if (driver->turn.seat->agent->retry_mark)
+        read_retries(driver, driver->turn.seat->agent->retry_mark);
     trim_noise(driver);
     move_on(driver);
 }

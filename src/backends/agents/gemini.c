@@ -85,8 +85,8 @@ static void distrust_project(struct turn *turn)
     turn_args(turn, LIST("--skip-trust"));
     for (const char *const *name =
              LIST(KEY_VARIABLE, "GOOGLE_API_KEY", "GOOGLE_GEMINI_BASE_URL",
-                  "GOOGLE_VERTEX_BASE_URL", "CODE_ASSIST_ENDPOINT", "GEMINI_SANDBOX",
-                  "GEMINI_SYSTEM_MD", "GEMINI_WRITE_SYSTEM_MD", "GEMINI_TELEMETRY_OUTFILE");
+                  "GOOGLE_VERTEX_BASE_URL", "CODE_ASSIST_ENDPOINT", "GEMINI_SYSTEM_MD",
+                  "GEMINI_WRITE_SYSTEM_MD", "GEMINI_TELEMETRY_OUTFILE");
          *name; name++)
         if (!environment_get(turn->env, *name))
             environment_set(turn->env, *name, "");
@@ -105,6 +105,7 @@ static void prepare(struct turn *turn, const json_t *survey)
         outcome_unsafe(turn, "it cannot read a policy whose path has a comma. Set CONSULT_HOME to "
                              "a folder without one.");
     distrust_project(turn);
+    environment_set(turn->env, "GEMINI_SANDBOX", "false"); /* a container would lack the policy */
     turn_args(turn, LIST("--output-format", "stream-json", "--approval-mode", "default",
                          "--allowed-mcp-server-names", "none", "--extensions", "none"));
     turn_option_file(turn, "--admin-policy", "gemini-policy.toml",
@@ -150,6 +151,7 @@ const struct agent agent_gemini = {
     .sign_in = "run `gemini` and type /auth",
     .places = LIST(HOME_VARIABLE),
     .mentions = MENTIONS_ANYWHERE,
+    .retry_mark = "Retrying with backoff...",
     .find_access = find_access,
     .list_models = list_models,
     .prepare = prepare,

@@ -121,6 +121,7 @@ static void prepare(struct turn *turn, const json_t *survey)
     /* Without a title, it pays a model to write one. */
     turn_args(turn,
               LIST("run", "--pure", "--format", "json", "--agent", AGENT, "--title", "consult"));
+    turn_args(turn, LIST("--print-logs", "--log-level", "ERROR"));
     turn_option(turn, "--model", turn->model);
     turn_option(turn, "--variant", turn->attempt->effort);
     turn_option(turn, "--session", turn->attempt->session);
@@ -168,6 +169,7 @@ const struct agent agent_opencode = {
     .sign_in = "run `opencode auth login`",
     .places = LIST("OPENCODE_CONFIG", "OPENCODE_CONFIG_DIR", "XDG_CONFIG_HOME", "XDG_DATA_HOME",
                    "XDG_STATE_HOME"),
+    .retry_mark = "error.error=",
     .find_access = find_access,
     .list_models = list_models,
     .prepare = prepare,

@@ -28,6 +28,8 @@ static enum fault fault_in(const char *words, int64_t http_status)
                                      "unknown feature", "unknown configuration field",
                                      "requires a newer version", "no longer supported")))
         return FAULT_TOO_OLD;
+    if (str_mentions(words, "please retry in"))
+        return FAULT_BUSY; /* Google calls a limit on each minute a quota too */
     if (http_status == 402 ||
         str_mentions_any(words, LIST("quota", "usage limit", "usage_limit", "hit your limit",
                                      "session limit", "weekly limit", "credit balance",
@@ -136,7 +138,7 @@ static void explain(struct turn *turn, enum fault fault, const char *words)
         remedy = arena_printf(turn->arena, "To update it, %s", agent->install);
     } else if (fault == FAULT_SIGNED_OUT) {
         bool on_key = turn->seat->advisor.access != ACCESS_SIGNED_IN;
-        cause = on_key ? "is not signed in, and its key was refused" : "is not signed in";
+        cause = on_key ? "is not signed in, or its key was refused" : "is not signed in";
         remedy = arena_printf(turn->arena, "To sign in, %s", agent->sign_in);
     } else if (fault != FAULT_OTHER) {
         cause = fault == FAULT_QUOTA ? "is out of quota" : "has reached a rate limit";

@@ -32,7 +32,7 @@ static const char *usual_variable(struct arena *arena, const char *provider)
     return name;
 }
 
-/* It will choose among the providers that it can reach, and is given no key to add to them. */
+/* It will choose among the providers that it can reach, so no vendor's key is added. */
 static void find_without_provider(struct seat *seat, const struct vendors *vendors)
 {
     const char *name = seat->agent->name, *provider;
@@ -40,6 +40,8 @@ static void find_without_provider(struct seat *seat, const struct vendors *vendo
     json_t *credential;
     json_object_foreach (vendors->stored, provider, credential)
         all_subscriptions = all_subscriptions && is_subscription(credential);
+    if (json_object_size(vendors->configured) == 1 && !json_object_size(vendors->stored))
+        seat_pass_named(seat, vendors->configured);
     if (json_object_size(vendors->stored) || json_object_size(vendors->configured))
         seat_grant(seat, all_subscriptions ? ACCESS_SIGNED_IN : ACCESS_OWN_SETUP, NULL, NULL);
     else
@@ -82,11 +84,10 @@ const char *vendors_find_access(struct seat *seat, const struct vendors *vendors
     seat_pass_named(seat, settings);
     bool is_own = names_own_key_or_server(settings);
     bool has_key = stored || js_at(settings, "apiKey") || js_at(settings, "options.apiKey");
-    if (has_key || (is_own && !vendor))
-        seat_grant(seat, ACCESS_OWN_SETUP, vendor, model);
-    else if (seat_use_key(seat, vendor ? vendor : provider, variable, model))
+    if (!has_key && (vendor || !is_own) &&
+        seat_use_key(seat, vendor ? vendor : provider, variable, model))
         return seat->url && !is_own ? provider : NULL;
-    else if (is_own) /* such as a local server, which takes no key */
+    if (has_key || is_own) /* a server of its own may need no key */
         seat_grant(seat, ACCESS_OWN_SETUP, vendor, model);
     return NULL;
 }
