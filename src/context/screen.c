@@ -11,6 +11,12 @@
 #define TOKEN ALNUM "_-"
 #define BASE64 ALNUM "+/="
 
+/* How far a token is read before it is judged, so that a long look-alike is not read many times. */
+enum {
+    RANDOM_WITHIN = 128,
+    JWT_HEADER_LIMIT = 8192,
+};
+
 /* A token that its issuer marks with a prefix. A longer prefix comes before one that it starts
  * with. */
 static const struct shape {
@@ -45,6 +51,7 @@ static const struct shape {
     {"sk_live_", ALNUM, 16, "Stripe key"},
     {"sk_test_", ALNUM, 16, "Stripe key"},
     {"rk_live_", ALNUM, 16, "Stripe key"},
+    {"rk_test_", ALNUM, 16, "Stripe key"},
     {"whsec_", BASE64, 24, "webhook secret"},
     {"npm_", ALNUM, 36, "npm token"},
     {"pypi-", TOKEN, 50, "PyPI token"},
@@ -70,9 +77,19 @@ static size_t count_of(const char *text, size_t length, const char *bytes)
 }
 
 /* Random text has digits or capitals. A slug such as sk-learn-model-selection-guide has neither. */
-static bool looks_random(const char *text, size_t length)
+static bool looks_random(const char *text, const char *alphabet)
 {
+    size_t length = 0;
+    while (length < RANDOM_WITHIN && text[length] && strchr(alphabet, text[length]))
+        length++;
     return count_of(text, length, DIGITS UPPER) >= 3;
+}
+
+/* Any JSON in base64 starts as a web token does, but only a token has three parts. */
+static bool has_three_parts(const char *text)
+{
+    const char *dot = memchr(text, '.', strnlen(text, JWT_HEADER_LIMIT));
+    return dot && dot == text + strspn(text, TOKEN) && dot[1 + strspn(dot + 1, TOKEN)] == '.';
 }
 
 static struct find find_token(const char *text)
@@ -81,10 +98,11 @@ static struct find find_token(const char *text)
         if (*text != *shape->prefix || !str_starts(text, shape->prefix))
             continue;
         const char *body = text + strlen(shape->prefix);
+        if (!looks_random(body, shape->alphabet) ||
+            (str_eq(shape->prefix, "eyJ") && !has_three_parts(body)))
+            continue;
         size_t length = strspn(body, shape->alphabet);
-        /* Any JSON in base64 starts as a web token does, but only a token has three parts. */
-        bool whole = strcmp(shape->prefix, "eyJ") || count_of(body, length, ".") >= 2;
-        if (length >= shape->least && whole && looks_random(body, length))
+        if (length >= shape->least)
             return (struct find){0, strlen(shape->prefix) + length, shape->kind};
     }
     return (struct find){0};
@@ -93,12 +111,17 @@ static struct find find_token(const char *text)
 /* An AWS secret has no prefix, so it is known by the name that it is given. */
 static struct find find_aws_secret(const char *text)
 {
-    static const char name[] = "aws_secret_access_key";
-    if ((*text | ' ') != 'a' || strncasecmp(text, name, strlen(name)))
-        return (struct find){0};
-    size_t skip = strlen(name) + strspn(text + strlen(name), " \t\"':=");
-    size_t length = strspn(text + skip, BASE64);
-    return (struct find){skip, length >= 40 ? length : 0, "AWS secret key"};
+    static const char *const names[] = {"secret_access_key", "secret-access-key", "SecretAccessKey",
+                                        "awsSecretAccessKey", "aws_secret_key"};
+    for (size_t i = 0; i < COUNT(names); i++) {
+        size_t skip = strlen(names[i]);
+        if ((*text | ' ') != (*names[i] | ' ') || strncasecmp(text, names[i], skip))
+            continue;
+        skip += strspn(text + skip, " \t\"':=");
+        size_t length = strspn(text + skip, BASE64);
+        return (struct find){skip, length >= 40 ? length : 0, "AWS secret key"};
+    }
+    return (struct find){0};
 }
 
 /* The password in scheme://user:password@host, unless it is a variable or a stand-in. */
@@ -107,9 +130,9 @@ static struct find find_url_password(const char *text)
     if (!str_starts(text, "://"))
         return (struct find){0};
     size_t skip = strlen("://") + strspn(text + strlen("://"), TOKEN ".%");
-    size_t length = text[skip] == ':' ? strspn(text + ++skip, TOKEN ".%!*+~=^&") : 0;
-    bool found =
-        length >= 6 && text[skip + length] == '@' && count_of(text + skip, length, DIGITS UPPER);
+    size_t length = text[skip] == ':' ? strspn(text + ++skip, TOKEN ".%!*+~=^&$#") : 0;
+    bool found = length >= 6 && text[skip] != '$' && text[skip + length] == '@' &&
+                 count_of(text + skip, length, DIGITS UPPER);
     return (struct find){skip, found ? length : 0, "password"};
 }
 

@@ -27,6 +27,9 @@ static void tokens_are_redacted_where_they_stand(void **state)
          "[redacted AWS access key],"},
         {"AWS_SECRET_ACCESS_KEY = " RANDOM, "AWS_SECRET_ACCESS_KEY = [redacted AWS secret key]"},
         {"eyJ" RANDOM ".eyJ" RANDOM "." RANDOM, "[redacted JSON web token]"},
+        {"\"SecretAccessKey\": \"" RANDOM, "\"SecretAccessKey\": \"[redacted AWS secret key]"},
+        {"AWS_SECRET_KEY=" RANDOM, "AWS_SECRET_KEY=[redacted AWS secret key]"},
+        {"mysql://app:Xy9$kq2#Lm@db", "mysql://app:[redacted password]@db"},
         {"postgres://app:s3cretpw@db/x", "postgres://app:[redacted password]@db/x"},
     };
     for (size_t i = 0; i < COUNT(cases); i++)
@@ -42,6 +45,7 @@ static void ordinary_text_is_left_alone(void **state)
         "https://example.test:8443/a@b postgres://app:password@db ssh://git:${TOKEN}@host",
         "if (line == \"" BEGIN "\") return true;",
         "-----BEGIN CERTIFICATE-----\n" RANDOM RANDOM "\n-----END CERTIFICATE-----",
+        "ssh://git:$DEPLOY_TOKEN@host",
         "://",
         "://a:",
         BEGIN,
