@@ -25,6 +25,8 @@ struct content {
 static const struct content binary = {.reason = "binary"};
 static const struct content too_large = {.reason = "over 4 MiB", .unread = true};
 static const struct content unreadable = {.reason = "unreadable", .unread = true};
+static const struct content undone = {.reason = "undone in the working tree only", .unread = true};
+static const struct content was_binary = {.reason = "text, but was binary", .unread = true};
 static const struct content no_patch = {.reason = "over 4 MiB, or git could not read it",
                                         .unread = true};
 
@@ -142,7 +144,7 @@ static struct content read_patch(const struct git *git, const char *from,
         return binary;
     /* Some versions of git list a file whose time alone has changed. */
     if (!patch->output_length)
-        return (struct content){0};
+        return file->is_staged ? undone : (struct content){0};
     const struct diff *diff = diff_decode(git->arena, patch->output, patch->output_length);
     return parse_patch(git->arena, diff->text);
 }
@@ -164,9 +166,11 @@ static struct content read_content(const struct git *git, const char *from,
     struct content whole = read_whole(git, file->path, &encoding);
     if (whole.text && (str_starts(encoding, "UTF-16") || str_starts(encoding, "UTF-32")))
         return (struct content){"changed", .text = whole.text};
-    return whole.reason == binary.reason || whole.reason == too_large.reason
-               ? whole
-               : read_patch(git, from, file);
+    if (whole.reason == binary.reason || whole.reason == too_large.reason)
+        return whole;
+    /* It is not sent whole: it may be the plain text of a file that a filter encrypts. */
+    struct content patch = read_patch(git, from, file);
+    return whole.text && patch.reason == binary.reason ? was_binary : patch;
 }
 
 static void record(json_t *change, const struct changed *file, const struct content *content)

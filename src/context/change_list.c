@@ -88,6 +88,31 @@ static void append(struct arena *arena, struct change_list *list, struct changed
     list->last = kept;
 }
 
+/* Marks the files that the index has changed, and adds those that only it has. */
+static int add_staged(const struct git *git, struct change_list *list, const json_t *excluded,
+                      struct error *err)
+{
+    struct comparison index = {.from = list->from, .format = {"--cached", "--name-only", "-z"}};
+    const struct process_result *names = diff_compare(git, &index, LIST_LIMIT, err);
+    if (!names)
+        return -1;
+    json_t *staged = js_own(git->arena, json_object());
+    size_t at = 0;
+    for (const char *name; (name = next_field(names, &at));)
+        json_object_set_new_nocheck(staged, name, json_true());
+    for (struct changed *file = list->first; file; file = file->next) {
+        file->is_staged = json_object_del(staged, file->path) == 0;
+        if (file->old_path)
+            json_object_del(staged, file->old_path);
+    }
+    for (const char **name = js_names(git->arena, staged); *name; name++)
+        append(git->arena, list,
+               (struct changed){.path = *name,
+                                .is_staged = true,
+                                .is_excluded = json_object_get(excluded, *name) != NULL});
+    return 0;
+}
+
 static int add_tracked(const struct git *git, struct change_list *list, const char *const *exclude,
                        struct error *err)
 {
@@ -118,7 +143,7 @@ static int add_tracked(const struct git *git, struct change_list *list, const ch
             file.old_path = NULL;
         append(git->arena, list, file);
     }
-    return 0;
+    return add_staged(git, list, excluded, err);
 }
 
 static int add_untracked(const struct git *git, struct change_list *list,

@@ -8,6 +8,7 @@ struct changed {
     const char *path;     /* as git gives it, which need not be UTF-8 */
     const char *old_path; /* if it was renamed */
     bool is_untracked, is_excluded;
+    bool is_staged;    /* the index differs from `from`, whether or not the working tree does */
     bool seems_binary; /* to git, which says so of UTF-16 and of whatever .gitattributes marks */
     struct changed *next;
 };

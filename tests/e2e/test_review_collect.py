@@ -308,7 +308,8 @@ def test_asking_again_does_not_crowd_out_a_full_part(sandbox: Sandbox, mock: Moc
     commit(sandbox, {"a.py": "1\n"})
     write(sandbox, {"a.py": LONG * 10})
     sandbox.add_models("ada", context_window=4096)
-    mock.script("ada", lambda asked: found() if "<reply>" in asked.prompt else Reply("Hm. " * 500))
+    second = Reply('{"findings": [{"file": "a.py", "problem": "It is long."}]}')
+    mock.script("ada", lambda asked: second if "<reply>" in asked.prompt else Reply("Hm. " * 500))
 
     result = review(sandbox)
 
@@ -329,3 +330,27 @@ def test_an_ollama_model_gets_parts_that_fit_its_default_window(
 
     assert result["results"][0]["parts"] > 1
     assert result["complete"]
+
+
+def test_work_that_only_the_index_holds_is_not_called_clean(sandbox: Sandbox) -> None:
+    commit(sandbox, {"a.c": BEFORE, "old.txt": "moved\n"})
+    write(sandbox, {"a.c": AFTER, "new.c": "fresh\n"})
+    git(sandbox, "add", "-A")
+    git(sandbox, "mv", "old.txt", "moved.txt")
+    write(sandbox, {"a.c": BEFORE})
+    (sandbox.cwd / "new.c").unlink()
+
+    result = review(sandbox)
+
+    assert reasons(result) == dict.fromkeys(["a.c", "new.c"], "undone in the working tree only")
+    assert not result["complete"]
+
+
+def test_text_that_was_binary_is_not_called_clean(sandbox: Sandbox) -> None:
+    commit(sandbox, {"a.ps1": "echo 1\n".encode("utf-16")})
+    write(sandbox, {"a.ps1": "echo 2\n"})
+
+    result = review(sandbox)
+
+    assert reasons(result) == {"a.ps1": "text, but was binary"}
+    assert not result["complete"]

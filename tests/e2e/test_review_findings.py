@@ -90,7 +90,45 @@ def test_prose_is_still_shown_if_the_second_reply_is_empty(
 ) -> None:
     mock.script("ada", Reply(PROSE), found())
 
-    assert review(sandbox)["results"][0]["reply"] == PROSE
+    result = review(sandbox)
+
+    assert result["results"][0]["reply"] == PROSE
+    assert not result["complete"]
+
+
+def test_words_round_an_empty_list_are_shown(sandbox: Sandbox, mock: MockProvider) -> None:
+    text = f"{PROSE}\n{found().text}"
+    mock.script("ada", Reply(text))
+    mock.script("bo", Reply(f"```json\n{found().text}\n```\n"))
+
+    assert [each.get("reply") for each in review(sandbox, "ada", "bo")["results"]] == [text, None]
+
+
+def test_an_empty_list_with_an_error_is_not_clean(sandbox: Sandbox, mock: MockProvider) -> None:
+    mock.script("ada", Reply('{"findings": [], "error": "I could not open the files."}'))
+
+    assert review(sandbox)["results"][0]["status"] == "UNREADABLE"
+
+
+def test_every_list_in_a_reply_counts(sandbox: Sandbox, mock: MockProvider) -> None:
+    last = finding("total can overflow.", line=5, code="total += items[i];", severity="low")
+    draft = last | {"problem": "Overflow?"}
+    mock.script("ada", Reply(f"{found(finding(), draft).text}\nAlso:\n{found(last).text}"))
+
+    problems = [each["problem"] for each in review(sandbox)["findings"]]
+
+    assert problems == [finding()["problem"], last["problem"]]
+
+
+def test_a_reviewer_that_cannot_be_asked_leaves_it_incomplete(
+    sandbox: Sandbox, mock: MockProvider
+) -> None:
+    mock.script("ada", found())
+
+    done = sandbox.run("review", "--agents", "ada,codex", "--fail-on", "low")
+
+    assert done.returncode == 1
+    assert "cli/codex could not be asked" in done.stdout
 
 
 @pytest.mark.parametrize("form", ["text", "json", "markdown", "sarif"])

@@ -127,19 +127,48 @@ static json_t *loose_items(struct arena *arena, const char *reply)
     return items;
 }
 
+static bool has_place(const struct reading *reading, size_t count, const struct finding *finding)
+{
+    for (size_t i = 0; i < count; i++)
+        if (reading->list[i].line == finding->line && str_eq(reading->list[i].file, finding->file))
+            return true;
+    return false;
+}
+
+/* A list before the last may be a draft of it, so it adds only what it finds in other places. */
+static void add_earlier_lists(struct arena *arena, struct reading *reading, char *rest)
+{
+    for (size_t lists = 0; lists < FINDINGS_PER_REPLY; lists++) {
+        struct found_json found = lenient_find(arena, rest, has_list);
+        if (!found.object)
+            return;
+        size_t later = reading->count;
+        js_each (item, list_in(found.object))
+            if (add_item(arena, reading, item) &&
+                has_place(reading, later, &reading->list[reading->count - 1]))
+                reading->count--;
+        rest[found.start] = '\0';
+    }
+}
+
 struct reading findings_read(struct arena *arena, const char *reply)
 {
     struct found_json found = lenient_find(arena, reply, has_list);
     const json_t *list = found.object ? list_in(found.object) : bare_list(arena, reply);
     struct reading reading = {arena_array(arena, FINDINGS_PER_REPLY, sizeof *reading.list),
                               .is_whole = list != NULL};
+    char *before = arena_strndup(arena, reply, found.object ? found.start : 0);
+    reading.has_prose = found.object && !(str_blank(before) && str_blank(reply + found.end));
     /* An empty list does not make a clean review of a reply that has findings elsewhere. */
     if (!json_array_size(list)) {
         list = loose_items(arena, reply);
-        reading.is_whole = reading.is_whole && !json_array_size(list);
+        reading.is_whole = reading.is_whole && !json_array_size(list) &&
+                           !*text_of(arena, found.object, LIST("error"));
+        *before = '\0';
     }
     js_each (item, list)
         if (!add_item(arena, &reading, item))
             reading.is_whole = false;
+    add_earlier_lists(arena, &reading, before);
     return reading;
 }

@@ -27,7 +27,8 @@ struct finding {
 struct reading {
     struct finding *list;
     size_t count;
-    bool is_whole; /* the reply was a list of findings, and each one was understood */
+    bool is_whole;  /* the reply was a list of findings, and each one was understood */
+    bool has_prose; /* there are words round the list */
 };
 
 /* From a reply that is cut off or damaged, this still takes the findings that are whole. */

@@ -121,6 +121,8 @@ static const char *shortfall(struct arena *arena, const json_t *inputs, const st
         if (lapse_of(&replies[i]).status)
             js_push(gaps, json_sprintf("%s %s", replies[i].answer->request->slug,
                                        lapse_of(&replies[i]).what));
+    js_each (note, js_at(inputs, "left_out"))
+        js_push(gaps, json_sprintf("%s could not be asked", js_str(note, "name")));
     js_each (file, js_at(inputs, "skipped"))
         if (js_true(file, "unread"))
             js_push(gaps, json_sprintf("%s was not read (%s)", js_str(file, "file"),

@@ -91,18 +91,18 @@ static int resolve(const struct setup *setup, json_t *inputs, struct error *err)
 }
 
 /*
- * A second reply counts only if it is whole, and has no fewer findings than the first. If it has
- * none, the first is still shown: its prose may have named a fault.
+ * A second reply counts only if it is whole, and has no fewer findings than the first. One with
+ * none does not count: the first one's prose may have named a fault.
  */
 static void take_answer(struct arena *arena, struct reply *reply, const struct answer *answer)
 {
     if (!answer_is_usable(answer))
         return;
     struct reading reading = findings_read(arena, answer->text);
-    if (answer == reply->answer)
-        *reply = (struct reply){answer, reading, reading.is_whole ? NULL : answer->text};
-    else if (reading.is_whole && reading.count >= reply->reading.count)
-        *reply = (struct reply){answer, reading, reading.count ? NULL : reply->verbatim};
+    bool is_shown = !reading.is_whole || (!reading.count && reading.has_prose);
+    if (answer == reply->answer ||
+        (reading.is_whole && reading.count >= MAX(reply->reading.count, 1)))
+        *reply = (struct reply){answer, reading, is_shown ? answer->text : NULL};
 }
 
 /* Asks everyone at once. A reply that cannot be read is asked for again while the others write. */
