@@ -22,6 +22,7 @@ struct panellist {
     struct price price;
     int strength;       /* 0 to 100: a rough rank, for `auto` and the default synthesiser */
     bool reasons;       /* it thinks before it answers, and bills for that */
+    bool searches;      /* its provider has a web search tool that it can use */
     int64_t window;     /* context window in tokens, or 0 if unknown */
     int64_t max_output; /* the largest output limit that it accepts, or 0 if unknown */
     int64_t budget;     /* the output limit that it gets by default */

@@ -43,6 +43,8 @@ extern const struct command *const commands[];
 
 /* Rows that stand beside their renderers, in the files command_*.c. */
 extern const struct command command_ask, command_agents, command_review;
+extern const struct command command_refine, command_sequence, command_vote, command_eval;
+extern const struct command command_delphi, command_factcheck, command_run, command_workflows;
 extern const struct command command_install, command_uninstall, command_settings, command_doctor;
 
 /* An unknown name is an ERROR_INVALID_INPUT with near matches. */

@@ -175,12 +175,34 @@ static money describe_plan(json_t *fields, const struct request *expected, size_
     return total;
 }
 
+static money typical_total(const struct request *expected, size_t count)
+{
+    money total = 0;
+    for (size_t i = 0; i < count; i++)
+        total += budget_typical(&expected[i]);
+    return total;
+}
+
+bool run_can_go_on(struct run *run, const struct request *expected, size_t now, size_t count,
+                   const char **reason)
+{
+    for (size_t i = 0; run->journal.count && i < now; i++) {
+        struct call_record identity = journal_identify(run, &expected[i]);
+        if (journal_earlier(run, &identity))
+            return true;
+    }
+    money left;
+    struct error err;
+    *reason = "the store failed.";
+    if (run_money_left(run, &left, reason, &err) < 0)
+        run_lose_store(run, &err);
+    return !run->unsaved && typical_total(expected, count) <= left;
+}
+
 bool run_afford(struct run *run, const struct request *expected, size_t count)
 {
     struct arena *arena = run->site.arena;
-    money estimate = 0, left;
-    for (size_t i = 0; i < count; i++)
-        estimate += budget_typical(&expected[i]);
+    money estimate = typical_total(expected, count), left;
     const char *remedy;
     struct error err;
     if (run_money_left(run, &left, &remedy, &err) < 0) {
@@ -188,7 +210,7 @@ bool run_afford(struct run *run, const struct request *expected, size_t count)
         return false;
     }
     /* A run that has begun goes on as far as its money does. */
-    if (!run->record.dry_run && (estimate <= left || run->journal.count))
+    if (!run->record.dry_run && (estimate <= left || run->journal.count || run->record.cost))
         return true;
 
     run->estimate = js_own(arena, json_object());

@@ -31,6 +31,14 @@ int64_t budget_limit_within(const struct panellist *who, size_t bytes, int64_t w
 bool run_afford(struct run *run, const struct request *expected, size_t count);
 
 /*
+ * For a method that could go on or could wind up: whether the first `now` requests, in the current
+ * step, and the rest after them, typically fit in what is left. If not, `*reason` is a clause that
+ * says which cap and what to do. A step that an earlier sitting began is always gone on with.
+ */
+bool run_can_go_on(struct run *run, const struct request *expected, size_t now, size_t count,
+                   const char **reason);
+
+/*
  * Shares out what is left between the first `now` requests, which the current step is about to
  * start, and the rest, whose part is held back until the next step. All get the same output limit:
  * the highest that lets their reservations fit together.

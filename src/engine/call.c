@@ -310,5 +310,6 @@ void call_stop(struct run *run, struct call *call)
         reserve_settle(run, call);
     if (call->phase == PHASE_FLYING || call->phase == PHASE_MEASURING)
         launch_close(call);
+    run->was_cut_short = true;
     end_in_failure(run, call, ENDING_STOPPED, "The run was stopped before it answered.");
 }

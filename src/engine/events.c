@@ -38,6 +38,15 @@ void events_run(struct run *run, const char *name, const char *what)
     log_and_send(run, event);
 }
 
+void events_progress(struct run *run, size_t done, size_t total, const char *message)
+{
+    json_t *event = new_event(run, "run_progress");
+    js_set_int(event, "done", (int64_t)done);
+    js_set_int(event, "total", (int64_t)total);
+    js_set_str(event, "message", message);
+    log_and_send(run, event);
+}
+
 static json_t *call_event(const struct run *run, const struct call *call, const char *name,
                           const char *what)
 {

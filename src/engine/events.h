@@ -7,6 +7,8 @@
 /* `what` ends the sentence "The run ...". */
 void events_run(struct run *run, const char *name, const char *what);
 
+void events_progress(struct run *run, size_t done, size_t total, const char *message);
+
 void events_call(struct run *run, const struct call *call, const char *name, const char *what);
 void events_call_progress(struct run *run, const struct call *call);
 void events_call_activity(struct run *run, const struct call *call);

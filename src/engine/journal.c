@@ -114,12 +114,14 @@ void journal_tick(struct run *run)
     struct error err;
     bool cancel = false;
     runs_cancel_requested(store, run->record.id, &cancel, &err);
+    if (!cancel && run->parent)
+        runs_cancel_requested(store, run->parent->record.id, &cancel, &err);
     if (cancel && !run->stop)
         run->stop = STOP_CANCEL;
     if (run->stop || store_try_begin(store, &err) < 0)
         return;
     int status = runs_set_wall(store, run->record.id, run_wall_ms(run), &err);
-    for (struct call *call = run->first_call; status == 0 && call; call = call->next)
+    for (struct call *call = run->first_open; status == 0 && call; call = call->next)
         status = save_draft(run, call, &err);
     store_end(store, status, &err);
 }

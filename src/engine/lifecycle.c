@@ -93,15 +93,12 @@ static void announce(struct run *run, const char *verb)
     events_run(run, "run_started", verb);
 }
 
-struct run *run_begin(const struct run_site *site, const char *tool, json_t *inputs,
-                      const struct caps *caps, bool dry_run, struct error *err)
+struct run *run_create(const struct run_site *site, struct run_record record, json_t *inputs,
+                       const struct caps *caps, struct error *err)
 {
     struct arena *arena = site->arena;
-    struct run_record record = {
-        .tool = tool, .created_ms = clock_wall_ms(), .dry_run = dry_run, .cost_known = true};
-    record.id =
-        arena_printf(arena, "%s-%08" PRIx32, clock_local(arena, record.created_ms, "%Y%m%d-%H%M%S"),
-                     (uint32_t)random_bits());
+    record.created_ms = clock_wall_ms();
+    record.cost_known = true;
     struct run *run = new_run(site, &record, caps);
     secrets_scrub_json(&run->secrets, arena, inputs);
     run->record.title = str_excerpt(arena, js_str_or(inputs, "prompt", ""), TITLE_BYTES);
@@ -117,6 +114,16 @@ struct run *run_begin(const struct run_site *site, const char *tool, json_t *inp
         return NULL;
     announce(run, "started");
     return run;
+}
+
+struct run *run_begin(const struct run_site *site, const char *tool, json_t *inputs,
+                      const struct caps *caps, bool dry_run, struct error *err)
+{
+    const char *id = arena_printf(site->arena, "%s-%08" PRIx32,
+                                  clock_local(site->arena, clock_wall_ms(), "%Y%m%d-%H%M%S"),
+                                  (uint32_t)random_bits());
+    return run_create(site, (struct run_record){.id = id, .tool = tool, .dry_run = dry_run}, inputs,
+                      caps, err);
 }
 
 struct run *run_take_over(const struct run_site *site, const struct run_record *record,
@@ -145,9 +152,8 @@ void run_lose_store(struct run *run, const struct error *err)
 /* A stop that came too late to cut any call short leaves the run whole. */
 static enum run_state final_state(const struct run *run, bool failed)
 {
-    for (const struct call *call = run->first_call; call; call = call->next)
-        if (call->answer.ending == ENDING_STOPPED)
-            return run->stop == STOP_CANCEL ? RUN_CANCELLED : RUN_INTERRUPTED;
+    if (run->was_cut_short)
+        return run->stop == STOP_CANCEL ? RUN_CANCELLED : RUN_INTERRUPTED;
     return failed ? RUN_FAILED : RUN_DONE;
 }
 

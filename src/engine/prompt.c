@@ -62,6 +62,18 @@ void prompt_end_turn(struct prompt *prompt)
     prompt->last->ends_turn = true;
 }
 
+struct prompt prompt_copy(struct arena *arena, const struct prompt *prompt)
+{
+    struct prompt copy = {.system_prompt = prompt->system_prompt};
+    for (const struct part *part = prompt->first; part; part = part->next) {
+        prompt_add_trimmable(arena, &copy, part->rank, part->label, part->text);
+        copy.last->ends_turn = part->ends_turn;
+        if (part == prompt->last_shared)
+            copy.last_shared = copy.last;
+    }
+    return copy;
+}
+
 size_t prompt_bytes(const struct prompt *prompt)
 {
     size_t bytes = prompt->system_prompt ? strlen(prompt->system_prompt) : 0;

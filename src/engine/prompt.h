@@ -35,6 +35,9 @@ void prompt_add_trimmable(struct arena *arena, struct prompt *prompt, enum rank 
 /* Ends a turn of a conversation. The first is the user's, and then the two take turns. */
 void prompt_end_turn(struct prompt *prompt);
 
+/* A prompt with the same text, which can be added to without changing the first. */
+struct prompt prompt_copy(struct arena *arena, const struct prompt *prompt);
+
 size_t prompt_bytes(const struct prompt *prompt);
 uint64_t prompt_hash(const struct prompt *prompt, uint64_t hash);
 

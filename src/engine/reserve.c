@@ -10,7 +10,7 @@ static money promised_to_others(const struct run *run, const struct call *call)
     money promised = run->held_back;
     if (call->request->planned && !call->tries)
         return promised;
-    for (const struct call *other = run->first_call; other; other = other->next)
+    for (const struct call *other = run->first_open; other; other = other->next)
         if (other != call && other->phase != PHASE_ENDED && !other->tries)
             promised += other->request->planned;
     return promised;
@@ -18,7 +18,7 @@ static money promised_to_others(const struct run *run, const struct call *call)
 
 static bool money_may_come_back(const struct run *run)
 {
-    for (const struct call *call = run->first_call; call; call = call->next)
+    for (const struct call *call = run->first_open; call; call = call->next)
         if (call->phase == PHASE_FLYING && call->charge.amount)
             return true;
     return false;

@@ -37,6 +37,21 @@ void run_step(struct run *run)
     run->held_back = 0;
 }
 
+bool run_is_halted(const struct run *run)
+{
+    return run->was_cut_short || run->unsaved;
+}
+
+money run_cost(const struct run *run)
+{
+    return run->record.cost;
+}
+
+void run_progress(struct run *run, size_t done, size_t total, const char *message)
+{
+    events_progress(run, done, total, message);
+}
+
 void run_shortfall(struct run *run, const char *reason)
 {
     buf_separate(&run->shortfall, " ");
@@ -48,6 +63,8 @@ struct answer *run_start(struct run *run, const struct request *request)
     struct call *call = call_new(run, request);
     *(run->last_call ? &run->last_call->next : &run->first_call) = call;
     run->last_call = call;
+    if (!run->first_open)
+        run->first_open = call;
     return &call->answer;
 }
 
@@ -55,7 +72,7 @@ static void tick(struct run *run)
 {
     run->tick_ms = clock_steady_ms();
     journal_tick(run);
-    for (const struct call *call = run->first_call; call; call = call->next)
+    for (const struct call *call = run->first_open; call; call = call->next)
         if (call->phase == PHASE_FLYING)
             events_call_progress(run, call);
 }
@@ -67,7 +84,7 @@ static void advance_all(struct run *run)
         run->stop = (enum stop)atomic_load(run->site.stop);
     for (bool moved = true; moved;) {
         moved = false;
-        for (struct call *call = run->first_call; call; call = call->next)
+        for (struct call *call = run->first_open; call; call = call->next)
             if (run->stop)
                 call_stop(run, call);
             else
@@ -79,7 +96,7 @@ static void advance_all(struct run *run)
 static void wait_for_news(struct run *run)
 {
     int64_t due = MIN(clock_steady_ms() + LONGEST_WAIT_MS, run->tick_ms + TICK_MS);
-    for (const struct call *call = run->first_call; call; call = call->next) {
+    for (const struct call *call = run->first_open; call; call = call->next) {
         int64_t call_due = call_due_ms(call);
         due = MIN(due, call_due);
     }
@@ -95,9 +112,11 @@ static void wait_for_news(struct run *run)
 struct answer *run_wait_any(struct run *run)
 {
     for (;;) {
+        while (run->first_open && run->first_open->delivered)
+            run->first_open = run->first_open->next;
         advance_all(run);
         bool outstanding = false;
-        for (struct call *call = run->first_call; call; call = call->next) {
+        for (struct call *call = run->first_open; call; call = call->next) {
             if (call->phase == PHASE_ENDED && !call->delivered) {
                 call->delivered = true;
                 return &call->answer;
@@ -108,6 +127,16 @@ struct answer *run_wait_any(struct run *run)
             return NULL;
         wait_for_news(run);
     }
+}
+
+struct answer **run_ask_all(struct run *run, const struct request *requests, size_t count)
+{
+    struct answer **answers = arena_array(run->site.arena, count, sizeof *answers);
+    for (size_t i = 0; i < count; i++)
+        answers[i] = run_start(run, &requests[i]);
+    while (run_wait_any(run))
+        continue;
+    return answers;
 }
 
 size_t run_ask_first(struct run *run, const struct request *requests, size_t count,
@@ -121,9 +150,7 @@ size_t run_ask_first(struct run *run, const struct request *requests, size_t cou
         answers[i] = NULL;
     }
     for (size_t i = first; i < count; i++) {
-        answers[i] = run_start(run, &requests[i]);
-        while (run_wait_any(run))
-            continue;
+        answers[i] = *run_ask_all(run, &requests[i], 1);
         if (answer_is_usable(answers[i]))
             return i;
         if (answers[i]->ending == ENDING_STOPPED)

@@ -28,6 +28,7 @@ struct request {
      */
     const char *session;
 
+    bool search;      /* let it search the web, if panellist.searches */
     bool one_attempt; /* whatever goes wrong, it is not tried again */
 
     /* Trim the prompt, rather than go without the call, when the cap has too little left. */
@@ -56,6 +57,7 @@ struct answer {
     const char
         *error; /* when not, or when cut off by more than its own limit: the cause and remedy */
     const char *session; /* for a follow-up: the one that an agent CLI began, or the request's */
+    json_t *sources;     /* [{url, title}] that a search led it to cite, or NULL */
     json_t *trimmed;     /* see struct fitted */
     int64_t latency_ms, tokens_in, tokens_out;
     money cost; /* of all its attempts */
@@ -85,12 +87,25 @@ struct answer *run_start(struct run *run, const struct request *request);
 /* Waits for a call to end and returns its answer, already stored. NULL when none is outstanding. */
 struct answer *run_wait_any(struct run *run);
 
+/* Starts them all, waits for everything outstanding, and gives their answers in the same order. */
+struct answer **run_ask_all(struct run *run, const struct request *requests, size_t count);
+
 /*
  * Asks each in turn until one gives a usable answer, and returns its index, or `count` if none
  * does. `answers` gets one entry for each request, NULL for those that were not needed.
  */
 size_t run_ask_first(struct run *run, const struct request *requests, size_t count,
                      struct answer **answers);
+
+/* Whether a stop or a failed store has cut the run short, so that it is no use to ask for more. */
+bool run_is_halted(const struct run *run);
+
+/* What the run has been charged so far. It may differ on a resume: report it, never branch on it.
+ */
+money run_cost(const struct run *run);
+
+/* Tells whoever is watching how far the method has come: "Round 2 of 3". */
+void run_progress(struct run *run, size_t done, size_t total, const char *message);
 
 /* Records why the result is less than was asked for. Reasons add up, as sentences. */
 void run_shortfall(struct run *run, const char *reason);

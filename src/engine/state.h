@@ -62,7 +62,10 @@ struct run {
 
     struct call_records journal; /* what earlier sittings of this run did */
     struct call *first_call, *last_call;
-    int call_count;
+    struct call *first_open; /* every call before this one has been delivered */
+    int call_count, child_count;
+    struct run *parent; /* or NULL */
+    bool was_cut_short; /* by a stop, in a call or in a child */
     int64_t step;
 
     money held_back; /* for a later step */
@@ -73,6 +76,10 @@ struct run {
     struct buf shortfall;
     json_t *estimate; /* fields for the result of a run that called nobody */
 };
+
+/* Begins a run whose `record` has its id, tool and place among other runs. */
+struct run *run_create(const struct run_site *site, struct run_record record, json_t *inputs,
+                       const struct caps *caps, struct error *err);
 
 /* Notes that the store has failed. */
 void run_lose_store(struct run *run, const struct error *err);

@@ -16,8 +16,8 @@ struct mcp_progress mcp_progress_begin(struct mcp_request *request)
 /* How long it must have been quiet for this to be worth sending. */
 static int64_t gap_before(const json_t *event)
 {
-    static const char *const milestones[] = {"run_started", "call_activity", "call_retry",
-                                             "call_finished", NULL};
+    static const char *const milestones[] = {"run_started", "run_progress",  "call_activity",
+                                             "call_retry",  "call_finished", NULL};
     if (!event)
         return HEARTBEAT_MS;
     return str_index(milestones, js_str(event, "event")) >= 0 ? 0 : ROUTINE_GAP_MS;

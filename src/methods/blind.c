@@ -117,12 +117,19 @@ static bool word_is_taken(const json_t *inputs, const struct blind *blind)
 
 struct blind blind_shuffle(const json_t *inputs, const struct answers *answers, uint64_t seed)
 {
+    return blind_shuffle_for(inputs, answers, seed, NULL);
+}
+
+struct blind blind_shuffle_for(const json_t *inputs, const struct answers *answers, uint64_t seed,
+                               const struct seat *reader)
+{
     static const char *const words[] = {"Member", "Adviser", "Panellist", "Respondent"};
     size_t order[PANEL_LIMIT];
-    hash_shuffle(seed, order, answers->count);
+    hash_shuffle(reader ? hash_text(seed, reader->who->slug) : seed, order, answers->count);
     struct blind blind = {.word = words[0]};
     for (size_t i = 0; i < answers->count; i++)
-        if (answer_is_usable(answers->seats[order[i]].answer))
+        if (&answers->seats[order[i]] != reader &&
+            answer_is_usable(answers->seats[order[i]].answer))
             blind.seats[blind.count++] = &answers->seats[order[i]];
     for (size_t i = 1; i < COUNT(words) && word_is_taken(inputs, &blind); i++)
         blind.word = words[i];

@@ -12,6 +12,10 @@ struct blind {
 
 struct blind blind_shuffle(const json_t *inputs, const struct answers *answers, uint64_t seed);
 
+/* The same for one of the members: in an order of its own, and without its own answer. */
+struct blind blind_shuffle_for(const json_t *inputs, const struct answers *answers, uint64_t seed,
+                               const struct seat *reader);
+
 const char *blind_label(struct arena *arena, const struct blind *blind, size_t index);
 
 /* Adds each answer to the prompt under its label, with what gives its author away taken out. */

@@ -31,5 +31,7 @@ extern const struct method method_panel;
 extern const struct method method_consult;
 extern const struct method method_synthesise;
 extern const struct method method_ask, method_ask_many, method_review, method_ping;
+extern const struct method method_refine, method_sequence, method_vote, method_eval;
+extern const struct method method_delphi, method_workflow;
 
 #endif

@@ -140,6 +140,10 @@ int running_resume(struct op_call *call, json_t *result, struct error *err)
     if (refuse_beneath_advisor(err) < 0)
         return -1;
     struct run_record record;
+    if (op_find_run(call, &record, err) < 0)
+        return -1;
+    /* A step shares its parent's cap, so it goes on only as a part of that. */
+    call->run_id = record.parent_id ? record.parent_id : record.id;
     if (op_find_run(call, &record, err) < 0 || report_check_kept(&record, err) < 0)
         return -1;
     if (has_nothing_left(&record))

@@ -14,7 +14,19 @@ extern const struct param param_effort, param_cwd, param_attachments;
 #define RUN_PARAMS &param_max_run_usd, &param_max_privacy_tier, &param_dry_run
 
 /* table_panels.c */
-extern const struct op op_consult, op_panel, op_synthesise;
+extern const struct op op_consult, op_panel, op_synthesise, op_refine, op_sequence;
+extern const struct param param_prompt, param_models, param_tier, param_stance;
+extern const struct param param_max_output_tokens;
+
+/* table_vote.c */
+extern const struct op op_vote, op_eval;
+
+/* table_delphi.c */
+extern const struct op op_delphi_query, op_delphi_factcheck;
+extern const struct op op_delphi_estimate_cost, op_delphi_list_models;
+
+/* table_workflows.c */
+extern const struct op op_run_workflow, op_list_workflows;
 
 /* table_agents.c */
 extern const struct op op_ask_agent, op_ask_agents, op_list_agents;

@@ -4,14 +4,14 @@
 #include "methods/method.h"
 #include "ops/table.h"
 
-static const struct param prompt = {
+const struct param param_prompt = {
     .name = "prompt",
     .required = true,
     .help = "The question",
     .hint = "Self-contained: the goal, constraints and what was tried",
 };
 
-static const struct param models = {
+const struct param param_models = {
     .name = "models",
     .type = PARAM_MODELS,
     .min = 1,
@@ -20,13 +20,13 @@ static const struct param models = {
     .hint = "Overrides tier. model: alias (claude-opus, gpt, gemini-pro) or provider/id",
 };
 
-static const struct param tier = {
+const struct param param_tier = {
     .name = "tier",
     .help = "A named panel: auto (the default), nano, quick, standard, wide, deep, code, review",
     .hint = "auto (default), nano, quick, standard, wide, deep, code, review",
 };
 
-static const struct param stance = {
+const struct param param_stance = {
     .name = "stance",
     .help = "How members without a stance of their own should look at it: neutral, staff_engineer, "
             "security, sre, product, contrarian, future_self, cost, junior, for, against, or a "
@@ -41,7 +41,7 @@ static const struct param roles = {
     .hint = "{alias:stance}",
 };
 
-static const struct param max_output_tokens = {
+const struct param param_max_output_tokens = {
     .name = "max_output_tokens",
     .type = PARAM_INTEGER,
     .min = 16,
@@ -84,9 +84,9 @@ static const struct param rubric = {
     .hint = "consensus, code_review, research_brief, critique or a sentence",
 };
 
-#define PANEL_PARAMS                                                                         \
-    &prompt, &param_attachments, &tier, &models, &stance, &param_effort, &max_output_tokens, \
-        &blinded, &capsule_kind, &extract_capsules, &param_cwd
+#define PANEL_PARAMS                                                                             \
+    &param_prompt, &param_attachments, &param_tier, &param_models, &param_stance, &param_effort, \
+        &param_max_output_tokens, &blinded, &capsule_kind, &extract_capsules, &param_cwd
 
 const struct op op_consult = {
     .name = "consult",

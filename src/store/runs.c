@@ -8,11 +8,15 @@
 const char *const run_state_names[] = {"running",   "done",        "failed",
                                        "cancelled", "interrupted", NULL};
 
-#define SELECT_RUNS                                                                          \
-    "SELECT *,"                                                                              \
-    " (SELECT sum(amount) FROM charges WHERE run_id = runs.id) AS cost,"                     \
-    " (SELECT sum(amount) FROM charges WHERE run_id = runs.id AND NOT settled) AS reserved," \
-    " (SELECT min(known) FROM charges WHERE run_id = runs.id) AS cost_known "                \
+#define ITS_CHARGES                  \
+    "FROM charges WHERE run_id IN (" \
+    " SELECT runs.id UNION ALL SELECT id FROM runs AS child WHERE child.parent_id = runs.id)"
+
+#define SELECT_RUNS                                                      \
+    "SELECT *,"                                                          \
+    " (SELECT sum(amount) " ITS_CHARGES ") AS cost,"                     \
+    " (SELECT sum(amount) " ITS_CHARGES " AND NOT settled) AS reserved," \
+    " (SELECT min(known) " ITS_CHARGES ") AS cost_known "                \
     "FROM runs "
 
 static struct run_record read_record(const json_t *row)
@@ -20,6 +24,7 @@ static struct run_record read_record(const json_t *row)
     int state = str_index(run_state_names, js_str(row, "state"));
     return (struct run_record){
         .id = js_str_or(row, "id", ""),
+        .parent_id = js_str(row, "parent_id"),
         .tool = js_str_or(row, "tool", ""),
         .title = js_str_or(row, "title", ""),
         .state = state < 0 ? RUN_FAILED : (enum run_state)state,
@@ -51,12 +56,13 @@ int runs_insert(struct store *store, const struct run_record *run, const char *i
 {
     if (store_begin(store, err) < 0)
         return -1;
-    int status = sql_run(store,
-                         "INSERT INTO runs (id, tool, title, state, created_ms, cap, dry_run) "
-                         "VALUES (?, ?, ?, 'running', ?, ?, ?)",
-                         VALUES(TEXT(run->id), TEXT(run->tool), TEXT(run->title),
-                                INT(run->created_ms), INT(run->cap), INT(run->dry_run)),
-                         err);
+    int status =
+        sql_run(store,
+                "INSERT INTO runs (id, tool, title, state, created_ms, cap, dry_run, parent_id) "
+                "VALUES (?, ?, ?, 'running', ?, ?, ?, ?)",
+                VALUES(TEXT(run->id), TEXT(run->tool), TEXT(run->title), INT(run->created_ms),
+                       INT(run->cap), INT(run->dry_run), TEXT(run->parent_id)),
+                err);
     if (status == 0)
         status = sql_run(store, "INSERT INTO inputs VALUES (?, ?)",
                          VALUES(TEXT(run->id), TEXT(inputs)), err);
@@ -89,7 +95,9 @@ int runs_set_wall(struct store *store, const char *id, int64_t wall_ms, struct e
 int runs_recent(struct store *store, struct arena *arena, int64_t limit, struct run_records *runs,
                 struct error *err)
 {
-    return select_runs(store, arena, SELECT_RUNS "ORDER BY created_ms DESC, rowid DESC LIMIT ?",
+    return select_runs(store, arena,
+                       SELECT_RUNS
+                       "WHERE parent_id IS NULL ORDER BY created_ms DESC, rowid DESC LIMIT ?",
                        VALUES(INT(limit)), runs, err);
 }
 
@@ -108,10 +116,11 @@ int runs_find(struct store *store, struct arena *arena, const char *id, struct r
                                     : select_runs(store, arena, SELECT_RUNS "WHERE id = ?",
                                                   VALUES(TEXT(id)), &found, err);
     if (status == 0 && !found.count && strlen(id) >= 4)
-        status = select_runs(store, arena,
-                             SELECT_RUNS "WHERE ?1 IN (substr(id, 1, length(?1)),"
-                                         " substr(id, -length(?1))) LIMIT 2",
-                             VALUES(TEXT(id)), &found, err);
+        status =
+            select_runs(store, arena,
+                        SELECT_RUNS "WHERE parent_id IS NULL AND ?1 IN (substr(id, 1, length(?1)),"
+                                    " substr(id, -length(?1))) LIMIT 2",
+                        VALUES(TEXT(id)), &found, err);
     if (status < 0)
         return -1;
     if (found.count != 1)
@@ -121,6 +130,15 @@ int runs_find(struct store *store, struct arena *arena, const char *id, struct r
                          found.count ? "More than one" : "No", str_excerpt(arena, id, 60));
     *run = found.list[0];
     return 0;
+}
+
+int runs_exists(struct store *store, const char *id, bool *exists, struct error *err)
+{
+    int64_t count;
+    int status =
+        sql_number(store, "SELECT count(*) FROM runs WHERE id = ?", VALUES(TEXT(id)), &count, err);
+    *exists = count > 0;
+    return status;
 }
 
 int runs_count_kept(struct store *store, int64_t *count, struct error *err)

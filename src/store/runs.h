@@ -19,10 +19,11 @@ extern const char *const run_state_names[];
 
 struct run_record {
     const char *id, *tool, *title;
+    const char *parent_id; /* for a step of another run; else NULL */
     enum run_state state;
     int64_t created_ms, wall_ms;
     money cap;
-    money cost;     /* every charge, with those not yet settled at their reservations */
+    money cost;     /* its own and its steps' charges, the unsettled ones at their reservations */
     money reserved; /* the part of that which is not settled */
     bool cost_known, dry_run, partial;
     bool pruned; /* `gc` has removed its text */
@@ -45,7 +46,9 @@ int runs_set_wall(struct store *store, const char *id, int64_t wall_ms, struct e
 int runs_find(struct store *store, struct arena *arena, const char *id, struct run_record *run,
               struct error *err);
 
-/* Newest first. */
+int runs_exists(struct store *store, const char *id, bool *exists, struct error *err);
+
+/* Newest first, without the steps of other runs. */
 int runs_recent(struct store *store, struct arena *arena, int64_t limit, struct run_records *runs,
                 struct error *err);
 
