@@ -33,6 +33,7 @@ enum advice {
     ADVICE_NONE,          /* nothing: it succeeded, or will fail the same way */
     ADVICE_RETRY,         /* the fault may pass: wait `retry_after_ms` if it is 0 or more */
     ADVICE_ADJUST,        /* an optional parameter was rejected: try again with the new `avoid` */
+    ADVICE_NO_SEARCH,     /* the search tool was rejected: try again without it */
     ADVICE_MORE_ROOM,     /* the whole output limit went on thought */
     ADVICE_LESS_OUTPUT,   /* the output limit was too high: `allowed_tokens`, or 0 if not told */
     ADVICE_LESS_INPUT,    /* the prompt overran the window: `allowed_tokens`, or 0 if not told */
@@ -62,6 +63,7 @@ struct attempt {
     size_t message_count;
     const char *effort; /* low, medium, high or NULL */
     int64_t max_output; /* always sent, but to an agent CLI, which takes none */
+    bool search;        /* offer the provider's web search tool */
 
     /* For an agent CLI. With a session, `messages` is the new turn alone. */
     const char *cwd;            /* where it reads */
@@ -82,7 +84,9 @@ struct attempt {
     unsigned activities;    /* how many times that has been set */
     enum billing billing;
     struct usage usage;
-    bool has_cost; /* the provider stated what it charged: `cost` */
+    int64_t searches; /* how many the provider charges for */
+    json_t *cited;    /* an object from each source's URL to its title, or NULL */
+    bool has_cost;    /* the provider stated what it charged: `cost` */
     money cost;
 
     /* Set by the back end when the attempt ends. */

@@ -103,6 +103,18 @@ static int64_t tokens(const json_t *facts, const char *key, int64_t fallback)
     return count > 0 ? MIN(count, MOST_TOKENS) : fallback;
 }
 
+/* A model's `web_search` amends its provider's, or with `false` does without. */
+static void describe_search(struct arena *arena, const struct provider *provider,
+                            const json_t *facts, struct panellist *who)
+{
+    json_t *terms = js_own(arena, json_object());
+    js_merge(terms, js_at(provider->row, "web_search"));
+    js_merge(terms, js_at(facts, "web_search"));
+    who->search = search_terms_from_json(terms);
+    who->searches = who->search.always || (js_at(provider->row, "web_search.request") &&
+                                           !json_is_false(js_at(facts, "web_search")));
+}
+
 static struct panellist *describe_model(struct catalog *catalog, const struct provider *provider,
                                         const char *model, const char *alias)
 {
@@ -123,6 +135,7 @@ static struct panellist *describe_model(struct catalog *catalog, const struct pr
         .budget = tokens(facts, "default_budget_tokens", DEFAULT_BUDGET_TOKENS),
         .timeout_ms = (int64_t)(fmin(timeout_s, LONGEST_TIMEOUT_S) * 1000),
     };
+    describe_search(catalog->arena, provider, facts, who);
     const char *known = facts_alias_of(js_at(catalog->settings, "models"), who->id);
     who->identity = js_str_or(catalog_row(catalog, "models", known), "model", who->id);
     if (!js_at(facts, "pricing") && who->privacy != PRIVACY_LOCAL)

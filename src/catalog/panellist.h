@@ -20,13 +20,14 @@ struct panellist {
     const char *brief;    /* the stance as an instruction, or NULL */
     enum privacy privacy;
     struct price price;
-    int strength;       /* 0 to 100: a rough rank, for `auto` and the default synthesiser */
-    bool reasons;       /* it thinks before it answers, and bills for that */
-    bool searches;      /* its provider has a web search tool that it can use */
-    int64_t window;     /* context window in tokens, or 0 if unknown */
-    int64_t max_output; /* the largest output limit that it accepts, or 0 if unknown */
-    int64_t budget;     /* the output limit that it gets by default */
-    int64_t timeout_ms; /* for a call and all its attempts */
+    struct search_terms search; /* if it searches */
+    int strength;               /* 0 to 100: a rough rank, for `auto` and the default synthesiser */
+    bool reasons;               /* it thinks before it answers, and bills for that */
+    bool searches;              /* it can use its provider's web search tool, or always searches */
+    int64_t window;             /* context window in tokens, or 0 if unknown */
+    int64_t max_output;         /* the largest output limit that it accepts, or 0 if unknown */
+    int64_t budget;             /* the output limit that it gets by default */
+    int64_t timeout_ms;         /* for a call and all its attempts */
 };
 
 /* Whether it is an agent CLI, which can read the project for itself. */

@@ -4,6 +4,35 @@
 
 #define PER_MILLION 1e-6
 
+enum {
+    USUAL_RESERVED_SEARCHES = 5,
+    MOST_RESERVED_SEARCHES = 100
+};
+
+struct search_terms search_terms_from_json(const json_t *web_search)
+{
+    int64_t reserved = js_int(web_search, "reserved_searches", USUAL_RESERVED_SEARCHES);
+    return (struct search_terms){
+        .fee = money_from_usd(js_num(web_search, "usd_per_search", 0)),
+        .reserved = MIN(MAX(reserved, 1), MOST_RESERVED_SEARCHES),
+        .always = js_true(web_search, "always"),
+    };
+}
+
+json_t *search_terms_to_json(const struct search_terms *terms)
+{
+    json_t *web_search = json_object();
+    js_set_num(web_search, "usd_per_search", money_to_usd(terms->fee));
+    js_set_int(web_search, "reserved_searches", terms->reserved);
+    js_set_bool(web_search, "always", terms->always);
+    return web_search;
+}
+
+money search_fees(const struct search_terms *terms, int64_t searches)
+{
+    return money_from_usd(money_to_usd(terms->fee) * (double)searches);
+}
+
 int64_t usage_input(const struct usage *usage)
 {
     return usage->fresh + usage->cached + usage->cache_write;

@@ -1,4 +1,4 @@
-/* What tokens cost. */
+/* What tokens and web searches cost. */
 #ifndef CATALOG_PRICE_H
 #define CATALOG_PRICE_H
 
@@ -25,6 +25,19 @@ struct price {
     /* False when the rates are only a ceiling, standing in for a model with no price. */
     bool known;
 };
+
+/* A catalogue's `web_search`, apart from how the tool is asked for. */
+struct search_terms {
+    money fee;        /* for each search, on top of tokens */
+    int64_t reserved; /* how many searches an attempt reserves money for */
+    bool always;      /* the model searches unasked, and takes no tool */
+};
+
+struct search_terms search_terms_from_json(const json_t *web_search);
+json_t *search_terms_to_json(const struct search_terms *terms);
+
+/* The fees for so many searches. */
+money search_fees(const struct search_terms *terms, int64_t searches);
 
 int64_t usage_input(const struct usage *usage);
 int64_t usage_output(const struct usage *usage);

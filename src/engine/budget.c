@@ -14,6 +14,11 @@ enum {
     TYPICAL_READING_TOKENS = 20000,
     RESERVED_READING_TOKENS = 100000,
 
+    /* What one search's results add to the input. After each, the model reads its prompt again. */
+    TYPICAL_RESULT_TOKENS = 4000,
+    RESERVED_RESULT_TOKENS = 16000,
+    TYPICAL_SEARCHES = 2,
+
     /* Held back for each answer that a later call will read. It trims any that are longer. */
     HELD_BYTES_PER_ANSWER = 8000,
 };
@@ -42,21 +47,49 @@ static size_t bytes_sent(const struct request *request, size_t bytes_per_answer)
     return window ? MIN(bytes, (size_t)window * BYTES_PER_TOKEN) : bytes;
 }
 
+bool budget_offers_search(const struct request *request)
+{
+    return request->search && request->who->searches && !request->who->search.always;
+}
+
+static struct load load_of(const struct request *request, size_t bytes)
+{
+    return (struct load){request->who, bytes, budget_offers_search(request)};
+}
+
+static int64_t most_searches(struct load load)
+{
+    return load.search || load.who->search.always ? load.who->search.reserved : 0;
+}
+
+/* A model that always searches has its results in the fee. */
+static int64_t search_input(struct load load, int64_t searches, int64_t result_tokens)
+{
+    return load.search ? searches * ((int64_t)load.bytes / BYTES_PER_TOKEN + result_tokens) : 0;
+}
+
 money budget_typical(const struct request *request)
 {
     int64_t wanted = budget_wanted(request);
     struct usage usage = {.visible = MIN(TYPICAL_ANSWER_TOKENS, wanted)};
     usage.reasoning = MIN(typical_thought(request), wanted - usage.visible);
+    struct load load =
+        load_of(request, bytes_sent(request, (size_t)usage.visible * BYTES_PER_TOKEN));
+    int64_t searches = MIN(most_searches(load), TYPICAL_SEARCHES);
     usage.fresh =
-        (int64_t)bytes_sent(request, (size_t)usage.visible * BYTES_PER_TOKEN) / BYTES_PER_TOKEN;
+        (int64_t)load.bytes / BYTES_PER_TOKEN + search_input(load, searches, TYPICAL_RESULT_TOKENS);
     usage.fresh += panellist_is_advisor(request->who) ? TYPICAL_READING_TOKENS : 0;
-    return price_of(&request->who->price, &usage);
+    return price_of(&load.who->price, &usage) + search_fees(&load.who->search, searches);
 }
 
-money budget_worst(const struct panellist *who, size_t bytes, int64_t limit)
+money budget_worst(struct load load, int64_t limit)
 {
+    const struct panellist *who = load.who;
+    int64_t searches = most_searches(load);
     int64_t added = panellist_is_advisor(who) ? RESERVED_READING_TOKENS : FRAMING_TOKENS;
-    return price_worst(&who->price, (int64_t)bytes + added, limit);
+    added += search_input(load, searches, RESERVED_RESULT_TOKENS);
+    return price_worst(&who->price, (int64_t)load.bytes + added, limit) +
+           search_fees(&who->search, searches);
 }
 
 /* The highest limit from 0 to `high` at which `cost` is within `available`, or 0. */
@@ -76,21 +109,14 @@ static int64_t highest_within(money (*cost)(const void *, int64_t), const void *
     return low;
 }
 
-struct one_call {
-    const struct panellist *who;
-    size_t bytes;
-};
-
 static money cost_of_one(const void *data, int64_t limit)
 {
-    const struct one_call *call = data;
-    return budget_worst(call->who, call->bytes, limit);
+    return budget_worst(*(const struct load *)data, limit);
 }
 
-int64_t budget_limit_within(const struct panellist *who, size_t bytes, int64_t wanted,
-                            money available)
+int64_t budget_limit_within(struct load load, int64_t wanted, money available)
 {
-    return highest_within(cost_of_one, &(struct one_call){who, bytes}, wanted, MAX(available, 0));
+    return highest_within(cost_of_one, &load, wanted, MAX(available, 0));
 }
 
 static const char *day_remedy(struct run *run, const char *day, money left)
@@ -136,7 +162,7 @@ int run_money_left(struct run *run, money *left, const char **remedy, struct err
 /* The smallest reservation with which the call would be made. */
 static money least_needed(const struct request *request)
 {
-    return budget_worst(request->who, bytes_sent(request, 0),
+    return budget_worst(load_of(request, bytes_sent(request, 0)),
                         MIN(budget_wanted(request), USEFUL_OUTPUT));
 }
 
@@ -242,7 +268,7 @@ static money cost_of_share(const struct sharing *sharing, size_t index, int64_t 
         return 0;
     size_t per_answer = MIN((size_t)limit * BYTES_PER_TOKEN, HELD_BYTES_PER_ANSWER);
     size_t bytes = sharing->bytes[index] / sharing->bytes_per_token + request->reads * per_answer;
-    return budget_worst(request->who, bytes, MIN(limit, budget_wanted(request)));
+    return budget_worst(load_of(request, bytes), MIN(limit, budget_wanted(request)));
 }
 
 static money cost_of_all(const void *data, int64_t limit)

@@ -17,12 +17,21 @@ int64_t budget_wanted(const struct request *request);
 
 money budget_typical(const struct request *request);
 
-/* The reservation for a prompt of so many bytes, with an output limit. */
-money budget_worst(const struct panellist *who, size_t bytes, int64_t limit);
+/* Whether the request is sent with its provider's search tool. */
+bool budget_offers_search(const struct request *request);
+
+/* What an attempt's price depends on, apart from its output. */
+struct load {
+    const struct panellist *who;
+    size_t bytes; /* of its prompt */
+    bool search;  /* it is offered the tool */
+};
+
+/* The reservation, with an output limit. */
+money budget_worst(struct load load, int64_t limit);
 
 /* The highest limit, up to `wanted`, whose reservation is within `available`. It may be 0. */
-int64_t budget_limit_within(const struct panellist *who, size_t bytes, int64_t wanted,
-                            money available);
+int64_t budget_limit_within(struct load load, int64_t wanted, money available);
 
 /*
  * Whether to go ahead with the calls that a method expects to make. A dry run, or one whose

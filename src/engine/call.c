@@ -35,12 +35,27 @@ static void keep_earlier_hops(struct run *run, struct call *call)
     answer->error = arena_printf(run->site.arena, "The rest of it failed. %s", answer->error);
 }
 
+static json_t *list_sources(struct run *run, json_t *cited)
+{
+    if (!json_object_size(cited))
+        return NULL;
+    json_t *sources = js_own(run->site.arena, json_array()), *title;
+    const char *url;
+    json_object_foreach (cited, url, title)
+        js_push(sources, json_pack("{ss so}", "url", url, "title", json_copy(title)));
+    secrets_scrub_json(&run->secrets, run->site.arena, sources);
+    return sources;
+}
+
 static void end(struct run *run, struct call *call, enum ending ending)
 {
     if (ending != ENDING_STOPPED)
         keep_earlier_hops(run, call);
-    if (call->answer.text)
+    if (call->answer.text) {
         ending = ENDING_FINISHED;
+        call->answer.sources = list_sources(run, call->cited);
+        call->answer.could_search = call->search || call->request->who->search.always;
+    }
     call->answer.was_sent = call->tries > 0;
     call->phase = PHASE_ENDED;
     call->answer.ending = ending;
@@ -85,6 +100,7 @@ static void carry_over(struct call *call, const struct call_record *earlier)
     call->answer.cost_known = !earlier || earlier->cost_known;
     call->answer.tokens_in = earlier ? earlier->tokens_in : 0;
     call->answer.tokens_out = earlier ? earlier->tokens_out : 0;
+    call->answer.searches = earlier ? earlier->searches : 0;
 }
 
 /* The remedy for a time-out is to raise the setting, so a resume must see that. */
@@ -120,6 +136,7 @@ struct call *call_new(struct run *run, const struct request *request)
     call->least_limit = MIN(call->limit, USEFUL_OUTPUT);
     call->window = request->who->window;
     call->text_so_far = "";
+    call->search = budget_offers_search(request);
     call->timeout_ms = timeout_for(run, request->who);
     const char *problem = obstacle(run, call);
     if (problem)
@@ -195,6 +212,9 @@ static void take_reply(struct run *run, struct call *call)
         return;
     }
     const char *text = arena_printf(arena, "%s%s", call->text_so_far, buf_text(&attempt->text));
+    if (!call->cited)
+        call->cited = js_own(arena, json_object());
+    json_object_update_missing(call->cited, attempt->cited);
     call->answer.status = attempt->status;
     call->answer.text = secrets_scrub(&run->secrets, arena, text);
     call->answer.error = NULL;

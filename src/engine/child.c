@@ -9,9 +9,9 @@ enum {
     LOCK_PAUSE_MS = 10
 };
 
-static const char *child_id(const struct run *parent, int number)
+const char *run_child_id(struct arena *arena, const char *parent_id, int number)
 {
-    return arena_printf(parent->site.arena, "%s-%d", parent->record.id, number);
+    return arena_printf(arena, "%s-%d", parent_id, number);
 }
 
 static struct run *take_over(struct run *parent, const struct run_record *record, struct error *err)
@@ -37,7 +37,9 @@ static int find_earlier(struct run *parent, const char *id, struct run_record *r
     struct store *store = parent->site.store;
     bool begun, built_upon;
     if (runs_exists(store, id, &begun, err) < 0 ||
-        runs_exists(store, child_id(parent, parent->child_count + 1), &built_upon, err) < 0 ||
+        runs_exists(store,
+                    run_child_id(parent->site.arena, parent->record.id, parent->child_count + 1),
+                    &built_upon, err) < 0 ||
         (begun && runs_find(store, parent->site.arena, id, record, err) < 0))
         return -1;
     return !begun ? 0 : built_upon || (record->state == RUN_DONE && !record->partial) ? 2 : 1;
@@ -66,7 +68,7 @@ int run_child(struct run *parent, const char *tool, json_t *inputs,
               struct child *child, struct error *err)
 {
     struct arena *arena = parent->site.arena;
-    const char *id = child_id(parent, ++parent->child_count);
+    const char *id = run_child_id(arena, parent->record.id, ++parent->child_count);
     child->record = (struct run_record){.id = id, .parent_id = parent->record.id, .tool = tool};
     int earlier = find_earlier(parent, id, &child->record, err);
     if (earlier == 2)

@@ -11,6 +11,9 @@ struct child {
     json_t *outcome; /* with `error` if it failed, and `partial_reason` if it fell short */
 };
 
+/* `number` counts from 1. */
+const char *run_child_id(struct arena *arena, const char *parent_id, int number);
+
 /*
  * Runs the parent's next child to its end. On a resume, a child that a later one was built on
  * stands as it is, and the last is taken up where it stopped. Fails only if the store does.

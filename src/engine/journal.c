@@ -3,6 +3,7 @@
 #include "base/hash.h"
 #include "base/str.h"
 #include "base/utf8.h"
+#include "engine/budget.h"
 #include "engine/state.h"
 
 /* A draft is rewritten whole at every tick, so a runaway stream stops being copied. */
@@ -11,6 +12,8 @@
 struct call_record journal_identify(const struct run *run, const struct request *request)
 {
     uint64_t hash = hash_text(hash_text(HASH_START, request->who->id), request->effort);
+    if (budget_offers_search(request))
+        hash = hash_text(hash, "search");
     return (struct call_record){
         .step = run->step,
         .role = request->role,
@@ -52,6 +55,9 @@ struct answer journal_answer(struct arena *arena, const struct call_record *reco
         .text = record->text,
         .error = record->error,
         .trimmed = js_read(arena, record->trimmed),
+        .sources = js_read(arena, record->sources),
+        .searches = record->searches,
+        .could_search = record->could_search,
         .session = record->session,
         .latency_ms = record->latency_ms,
         .tokens_in = record->tokens_in,
@@ -72,6 +78,8 @@ static int save_answer(struct run *run, struct call *call, struct error *err)
     record->cwd = call->request->cwd;
     record->latency_ms = answer->latency_ms;
     record->trimmed = answer->trimmed ? js_dump(run->site.arena, answer->trimmed) : NULL;
+    record->sources = answer->sources ? js_dump(run->site.arena, answer->sources) : NULL;
+    record->could_search = answer->could_search;
     return calls_save(run->site.store, run->record.id, record, err);
 }
 

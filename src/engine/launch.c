@@ -73,11 +73,10 @@ static struct grant reserve(struct run *run, struct call *call)
 /* The longest prompt whose reservation takes no more than half of what is available. */
 static size_t affordable_bytes(const struct call *call, money available)
 {
-    size_t bytes = call->fitted.bytes;
-    while (bytes > LEAST_TRIMMED_BYTES &&
-           budget_worst(call->request->who, bytes, 0) > available / 2)
-        bytes -= bytes / 16;
-    return bytes;
+    struct load load = reserve_load(call);
+    while (load.bytes > LEAST_TRIMMED_BYTES && budget_worst(load, 0) > available / 2)
+        load.bytes -= load.bytes / 16;
+    return load.bytes;
 }
 
 static struct grant prepare(struct run *run, struct call *call)
@@ -132,6 +131,7 @@ struct grant launch_attempt(struct run *run, struct call *call)
     attempt->message_count = call->fitted.message_count;
     attempt->effort = call->request->effort;
     attempt->max_output = grant.limit;
+    attempt->search = call->search;
     attempt->avoid = call->avoid;
     attempt->continuation = call->continuation;
     if (call->provider->advisor)

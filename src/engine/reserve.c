@@ -1,8 +1,16 @@
 #include "engine/reserve.h"
 
+#include <string.h>
+
 #include "catalog/advisor.h"
-#include "engine/budget.h"
 #include "os/clock.h"
+
+struct load reserve_load(const struct call *call)
+{
+    /* A turn that paused in its searches is sent back whole, and is read as input. */
+    size_t resent = call->search && call->continuation ? strlen(call->continuation) : 0;
+    return (struct load){call->request->who, call->fitted.bytes + resent, call->search};
+}
 
 /* A retry or a helper may not take what was shared out to calls that are still queued. */
 static money promised_to_others(const struct run *run, const struct call *call)
@@ -38,7 +46,7 @@ static int write_charge(struct run *run, struct call *call, int64_t limit, struc
         .model_id = call->request->who->id,
         .day = clock_day(run->site.arena, now),
         .started_ms = now,
-        .amount = budget_worst(call->request->who, call->fitted.bytes, limit),
+        .amount = budget_worst(reserve_load(call), limit),
     };
     call->charge.known = call->charge.amount == 0;
     return ledger_reserve(run->site.store, &call->charge, err);
@@ -52,7 +60,7 @@ static int explain_refusal(struct run *run, const struct call *call, int64_t lea
     const char *remedy;
     if (run_money_left(run, &left, &remedy, err) < 0)
         return -1;
-    money needed = budget_worst(call->request->who, call->fitted.bytes, least);
+    money needed = budget_worst(reserve_load(call), least);
     money promised = promised_to_others(run, call);
     grant->reason =
         arena_printf(arena, "it could cost %s%s, and %s", money_format(arena, needed),
@@ -70,8 +78,7 @@ static int decide(struct run *run, struct call *call, int64_t least, int64_t wan
     if (run_money_left(run, &left, NULL, err) < 0)
         return -1;
     grant->available = left - promised_to_others(run, call);
-    grant->limit =
-        budget_limit_within(call->request->who, call->fitted.bytes, wanted, grant->available);
+    grant->limit = budget_limit_within(reserve_load(call), wanted, grant->available);
 
     /* A first attempt waits for its full share, so that no member is given less than the others. */
     if (grant->limit < (call->tries ? least : wanted) && money_may_come_back(run)) {
@@ -107,9 +114,11 @@ struct grant reserve_attempt(struct run *run, struct call *call, int64_t least, 
 void reserve_settle(struct run *run, struct call *call)
 {
     const struct attempt *attempt = &call->attempt;
-    const struct price *price = &call->request->who->price;
+    const struct panellist *who = call->request->who;
     struct charge *charge = &call->charge;
     money reserved = charge->amount;
+    charge->searches =
+        MAX(attempt->searches, who->search.always && attempt->billing != BILLING_NONE);
 
     /* With no report of what was used, the reservation is the only safe figure, and it stays. */
     const struct advisor *advisor = call->provider->advisor;
@@ -119,8 +128,9 @@ void reserve_settle(struct run *run, struct call *call)
         charge->amount = is_free ? 0 : attempt->cost;
         charge->known = true;
     } else if (attempt->billing == BILLING_REPORTED) {
-        charge->amount = price_of(price, &attempt->usage);
-        charge->known = price->known;
+        charge->amount =
+            price_of(&who->price, &attempt->usage) + search_fees(&who->search, charge->searches);
+        charge->known = who->price.known;
     }
     charge->fresh = attempt->usage.fresh;
     charge->cached = attempt->usage.cached;
@@ -130,6 +140,7 @@ void reserve_settle(struct run *run, struct call *call)
 
     call->answer.tokens_in += usage_input(&attempt->usage);
     call->answer.tokens_out += usage_output(&attempt->usage);
+    call->answer.searches += charge->searches;
     call->answer.cost += charge->amount;
     call->answer.cost_known = call->answer.cost_known && charge->known;
     run->record.cost += charge->amount - reserved;

@@ -2,6 +2,7 @@
 #ifndef ENGINE_RESERVE_H
 #define ENGINE_RESERVE_H
 
+#include "engine/budget.h"
 #include "engine/state.h"
 
 struct grant {
@@ -14,6 +15,9 @@ struct grant {
     money available;
     const char *reason;
 };
+
+/* What the call's next attempt will carry, once its prompt is fitted. */
+struct load reserve_load(const struct call *call);
 
 /*
  * Checks both caps and writes the reservation for `call->fitted`, with an output limit from `least`

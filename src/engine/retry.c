@@ -96,7 +96,12 @@ const char *retry_plan(struct run *run, struct call *call)
         return NULL;
     if (advice == ADVICE_CONTINUE)
         return next_hop(run, call);
-    if (call->tries >= MOST_TRIES + call->hops)
+    if (advice == ADVICE_NO_SEARCH && !call->hops) {
+        call->search = false;
+        call->abilities_dropped++;
+        return "web search was rejected, trying again without it";
+    }
+    if (call->tries >= MOST_TRIES + call->hops + call->abilities_dropped)
         return NULL;
 
     switch (advice) {

@@ -60,7 +60,9 @@ struct answer {
     json_t *sources;     /* [{url, title}] that a search led it to cite, or NULL */
     json_t *trimmed;     /* see struct fitted */
     int64_t latency_ms, tokens_in, tokens_out;
-    money cost; /* of all its attempts */
+    int64_t searches;  /* how many it made, over all its attempts */
+    bool could_search; /* false unless search was on offer and the provider accepted that */
+    money cost;        /* of all its attempts */
     bool cost_known;
     bool was_sent;
 };

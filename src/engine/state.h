@@ -36,7 +36,10 @@ struct call {
     unsigned avoid;
     const char *continuation;
     const char *text_so_far; /* from the hops before it */
+    json_t *cited;           /* likewise: see struct attempt */
+    bool search;             /* offer the tool */
     int tries, hops;
+    int abilities_dropped; /* each earns another try */
     bool had_more_room, lowered_for_money;
 
     /* `run->settlements` when it last found no money, plus one. It waits for that to change. */

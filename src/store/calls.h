@@ -18,11 +18,13 @@ struct call_record {
     int64_t started_ms, latency_ms;
     const char *status; /* NULL until it has finished */
     const char *error, *text;
-    const char *trimmed; /* JSON, or NULL */
+    const char *trimmed, *sources; /* JSON, or NULL */
     const char *session, *cwd;
+    const char *images_left_out;
+    bool could_search;
 
     /* Summed from its charges when it is read. */
-    int64_t tokens_in, tokens_out;
+    int64_t tokens_in, tokens_out, searches;
     money cost;
     bool cost_known;
 };

@@ -32,10 +32,10 @@ int ledger_settle(struct store *store, const struct charge *charge, struct error
     return sql_run(store,
                    "UPDATE charges SET settled = 1, amount = ?, known = ?, fresh_tokens = ?,"
                    " cached_tokens = ?, cache_write_tokens = ?, visible_tokens = ?,"
-                   " reasoning_tokens = ? WHERE id = ?",
+                   " reasoning_tokens = ?, searches = ? WHERE id = ?",
                    VALUES(INT(charge->amount), INT(charge->known), INT(charge->fresh),
                           INT(charge->cached), INT(charge->cache_write), INT(charge->visible),
-                          INT(charge->reasoning), INT(charge->id)),
+                          INT(charge->reasoning), INT(charge->searches), INT(charge->id)),
                    err);
 }
 

@@ -15,6 +15,7 @@ struct charge {
     money amount; /* the reservation, until it is settled */
     bool known;
     int64_t fresh, cached, cache_write, visible, reasoning;
+    int64_t searches;
 };
 
 /* With the reservations of calls in flight, in every process. */

@@ -1,7 +1,7 @@
 """The vendors' own SDKs read from the mock what it was told to say, so it is true to life."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import anthropic
@@ -12,6 +12,7 @@ from google.genai import errors as genai_errors
 
 from support import WIRES, Failure, MockProvider, Reply, Usage, made_up_key
 from support.exchange import FailureKind
+from support.search import search_terms
 
 QUESTION, SYSTEM, LIMIT = "Polars or DuckDB?", "Be brief.", 500
 TEXT = "DuckDB — it spills to disk. 🦆\nSecond line."
@@ -27,6 +28,8 @@ class Reading:
     text: str
     stop: str | None
     usage: Usage
+    sources: list[tuple[str, str]] = field(default_factory=list)
+    searches: int = 0
 
 
 def openai_usage(total_in: int, cached: int, total_out: int, reasoning: int) -> Usage:
@@ -54,6 +57,8 @@ def ask_anthropic(url: str, key: str, stream: bool, **extra: Any) -> Reading:
             used.output_tokens - thought,
             thought,
         ),
+        [(c.url, c.title) for b in message.content for c in getattr(b, "citations", None) or []],
+        used.server_tool_use.web_search_requests if used.server_tool_use else 0,
     )
 
 
@@ -84,7 +89,10 @@ def ask_responses(url: str, key: str, stream: bool, **extra: Any) -> Reading:
         used.output_tokens_details.reasoning_tokens,
     )
     details = response.incomplete_details
-    return Reading(text, details.reason if details else response.status, usage)
+    parts = [part for item in response.output if item.type == "message" for part in item.content]
+    sources = [(each.url, each.title) for part in parts for each in part.annotations]
+    searches = sum(item.type == "web_search_call" for item in response.output)
+    return Reading(text, details.reason if details else response.status, usage, sources, searches)
 
 
 def ask_chat(url: str, key: str, stream: bool, **extra: Any) -> Reading:
@@ -105,7 +113,10 @@ def ask_chat(url: str, key: str, stream: bool, **extra: Any) -> Reading:
         used.completion_tokens,
         used.completion_tokens_details.reasoning_tokens,
     )
-    return Reading(choice.message.content, choice.finish_reason, usage)
+    cited = [each.url_citation for each in choice.message.annotations or []]
+    sources = [(each.url, each.title) for each in cited]
+    searches = getattr(used, "server_tool_use", {}).get("web_search_requests", 0)
+    return Reading(choice.message.content, choice.finish_reason, usage, sources, searches)
 
 
 def ask_gemini(url: str, key: str, stream: bool, **extra: Any) -> Reading:
@@ -117,7 +128,7 @@ def ask_gemini(url: str, key: str, stream: bool, **extra: Any) -> Reading:
             chunks = list(client.models.generate_content_stream(**ask))
         else:
             chunks = [client.models.generate_content(**ask)]
-    used = chunks[-1].usage_metadata
+    used, grounding = chunks[-1].usage_metadata, chunks[-1].candidates[0].grounding_metadata
     return Reading(
         "".join(chunk.text or "" for chunk in chunks),
         chunks[-1].candidates[0].finish_reason.value,
@@ -127,6 +138,8 @@ def ask_gemini(url: str, key: str, stream: bool, **extra: Any) -> Reading:
             text=used.candidates_token_count,
             reasoning=used.thoughts_token_count,
         ),
+        [(c.web.uri, c.web.title) for c in grounding.grounding_chunks] if grounding else [],
+        len(grounding.web_search_queries) if grounding else 0,
     )
 
 
@@ -209,6 +222,18 @@ def test_the_sdk_sees_an_error_in_the_middle_of_a_stream(mock: MockProvider, wir
     else:
         with pytest.raises(SDK_ERRORS, match="Out of order"):
             ask(mock, wire, stream=True)
+
+
+@every_wire
+@both_forms
+def test_the_sdk_reads_sources_and_searches(mock: MockProvider, wire: str, stream: bool) -> None:
+    sources = [("https://duckdb.example/a", "Spilling"), ("https://polars.example/b", "Streams")]
+    mock.script("m", Reply(TEXT, sources=sources, searches=2))
+
+    reading = ask(mock, wire, stream, extra_body=search_terms(wire)["request"])
+
+    assert (reading.text, reading.sources, reading.searches) == (TEXT, sources, 2)
+    assert mock.requests[0].search
 
 
 def test_the_sdk_sees_a_refusal_apart_from_text(mock: MockProvider) -> None:

@@ -67,6 +67,8 @@ class Reply:
     # end, length, refusal, filter or (Gemini) continuation; any other word is sent as it is.
     stop: str = "end"
     call: ToolCall | None = None  # made after the text
+    sources: list[tuple[str, str]] = field(default_factory=list)  # the (url, title) that it cites
+    searches: int = 0  # how many web searches it reports
 
     usage: Usage | None = None  # by default, a token for every four bytes
     use_all: bool = False  # fill the request's output limit with reasoning tokens
@@ -108,6 +110,7 @@ class Request:
     limit: int | None = None
     effort: str | None = None
     stream: bool = False
+    search: bool = False  # the vendor's web search tool was offered
 
     # These are read only from an agent CLI's requests.
     tools: list[str] = field(default_factory=list)  # the names on offer

@@ -1,6 +1,7 @@
 /* Anthropic's Messages API. */
 #include <string.h>
 
+#include "backends/api/search.h"
 #include "backends/api/usage.h"
 #include "backends/api/wire.h"
 #include "base/str.h"
@@ -17,7 +18,7 @@ static const struct stop_name stops[] = {
     {"max_tokens", STOP_LENGTH},
     {"model_context_window_exceeded", STOP_WINDOW},
     {"refusal", STOP_REFUSAL},
-    {"pause_turn", STOP_FAULT},
+    {"pause_turn", STOP_PAUSE},
     {"schema_enforcement_failed", STOP_INVALID},
     {NULL, STOP_END},
 };
@@ -70,6 +71,9 @@ static void write_request(struct request *request)
     json_t *messages = js_set(body, "messages", json_array());
     request_add_messages(request, messages);
     mark_for_cache(request, messages);
+    json_t *paused = js_read(attempt->arena, attempt->continuation);
+    if (json_array_size(paused))
+        js_push(messages, json_pack("{ss sO}", "role", "assistant", "content", paused));
     if (request->effort) {
         js_set(body, "thinking", json_pack("{ss}", "type", "adaptive"));
         js_set(body, "output_config", json_pack("{ss}", "effort", request->effort));
@@ -93,13 +97,42 @@ static void read_usage(struct attempt *attempt, const json_t *usage, bool final)
     counts.input =
         js_num(usage, "input_tokens", (double)known->fresh) + counts.cached + counts.cache_write;
     usage_record(attempt, counts, final);
+    search_count(attempt, js_num(usage, "server_tool_use.web_search_requests", 0));
 }
 
-/* A content block, or a delta to one. */
 static void read_block(struct reply *reply, const json_t *block)
 {
     reply_text(reply, js_str(block, "text"));
     reply_thought(reply, js_str(block, "thinking"));
+    search_cite_all(reply->attempt, js_at(block, "citations"));
+    if (reply->attempt->search)
+        transcript_add_block(&reply->transcript, block);
+
+    /* What the model says before a search would otherwise run into what it says after. */
+    const struct buf *text = &reply->attempt->text;
+    if (str_eq(js_str(block, "type"), "server_tool_use") && text->length &&
+        text->data[text->length - 1] != '\n')
+        reply_text(reply, "\n\n");
+}
+
+static void read_delta(struct reply *reply, const json_t *delta)
+{
+    reply_text(reply, js_str(delta, "text"));
+    reply_thought(reply, js_str(delta, "thinking"));
+    search_cite_object(reply->attempt, js_at(delta, "citation"));
+    transcript_add_delta(&reply->transcript, delta);
+}
+
+/* Only a search gives a reason to pause, and only then has the turn been kept. */
+static void read_pause(struct reply *reply)
+{
+    struct attempt *attempt = reply->attempt;
+    if (attempt->search)
+        attempt->continuation =
+            transcript_finish(&reply->transcript, attempt->arena, attempt->continuation);
+    else
+        reply->stop = STOP_FAULT;
+    transcript_release(&reply->transcript);
 }
 
 static void read_stop(struct reply *reply, const json_t *stop, const json_t *usage)
@@ -107,6 +140,8 @@ static void read_stop(struct reply *reply, const json_t *stop, const json_t *usa
     reply_stop(reply, js_str(stop, "stop_reason"), stops);
     if (reply->stop == STOP_REFUSAL)
         reply_refusal(reply, js_str(stop, "stop_details.explanation"));
+    if (reply->stop == STOP_PAUSE)
+        read_pause(reply);
     read_usage(reply->attempt, usage, true);
 }
 
@@ -114,7 +149,7 @@ static bool read_message(struct reply *reply, const json_t *message)
 {
     const char *type = js_str(message, "type");
     if (str_eq(type, "content_block_delta")) {
-        read_block(reply, js_at(message, "delta"));
+        read_delta(reply, js_at(message, "delta"));
     } else if (str_eq(type, "content_block_start")) {
         read_block(reply, js_at(message, "content_block"));
     } else if (str_eq(type, "message_start")) {

@@ -1,5 +1,6 @@
 /* Chat Completions: OpenAI's older format, which most other providers and servers speak. */
 #include "backends/api/complaint.h"
+#include "backends/api/search.h"
 #include "backends/api/usage.h"
 #include "backends/api/wire.h"
 #include "base/str.h"
@@ -79,6 +80,7 @@ static void read_content(struct reply *reply, const json_t *message)
     reply_text(reply, json_string_value(content));
     js_each (part, content)
         read_part(reply, part);
+    search_cite_all(reply->attempt, js_at(message, "annotations"));
 }
 
 static bool read_message(struct reply *reply, const json_t *message)
@@ -92,6 +94,7 @@ static bool read_message(struct reply *reply, const json_t *message)
         reply->complete = true;
     }
     reply_stop(reply, js_str(choice, "finish_reason"), stops);
+    search_cite_all(reply->attempt, js_at(message, "citations")); /* Sonar's */
 
     /* Some servers keep a running count in every chunk. */
     const json_t *usage = js_at(message, "usage");

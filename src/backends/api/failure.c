@@ -199,6 +199,26 @@ static bool output_too_high(const struct failure *failure)
                        "Lower max_output_tokens.");
 }
 
+/* OpenRouter says with a 404 that no route can do something, and local servers with a 500. */
+static bool lacks_ability(const struct failure *failure, const char *pattern)
+{
+    int status = failure->complaint.status;
+    bool unable = says(failure, "support|enabled|missing data");
+    bool rejected = status == 400 || status == 415 || status == 422 ||
+                    (unable && (status == 403 || status == 404 || status == 500));
+    return rejected && !failure->reply->written && says(failure, pattern);
+}
+
+static bool rejected_search(const struct failure *failure)
+{
+    return failure->attempt->search &&
+           lacks_ability(failure, "web.?search|google.?search|grounding|max_tool_calls|" WORD(
+                                      "tools?|search")) &&
+           conclude(failure, STATUS_ERROR, ADVICE_NO_SEARCH,
+                    "The provider rejected its web search tool",
+                    "Allow web search for this account, or ask without it.");
+}
+
 static bool unknown_model(const struct failure *failure)
 {
     const struct complaint *complaint = &failure->complaint;
@@ -318,8 +338,8 @@ void failure_end(struct reply *reply, const json_t *message)
 {
     /* In order: a status such as 429 or 400 means several things, and the gravest goes first. */
     static bool (*const rules[])(const struct failure *) = {
-        redirected, low_credit,      no_credit,     filtered,        bad_key,   rate_limited,
-        overflowed, output_too_high, unknown_model, rejected_option, by_status,
+        redirected, low_credit,      no_credit,       filtered,      bad_key,         rate_limited,
+        overflowed, output_too_high, rejected_search, unknown_model, rejected_option, by_status,
     };
     struct attempt *attempt = reply->attempt;
     const struct http_reply *http = reply->http;

@@ -1,6 +1,7 @@
 /* Gemini's generateContent. */
 #include <string.h>
 
+#include "backends/api/search.h"
 #include "backends/api/usage.h"
 #include "backends/api/wire.h"
 #include "base/str.h"
@@ -90,6 +91,13 @@ static void read_continuation(struct reply *reply, const char *token)
         reply->attempt->continuation = arena_strdup(reply->attempt->arena, token);
 }
 
+static void read_grounding(struct attempt *attempt, const json_t *grounding)
+{
+    js_each (chunk, js_at(grounding, "groundingChunks"))
+        search_cite(attempt, js_str(chunk, "web.uri"), js_str(chunk, "web.title"));
+    search_count(attempt, (double)json_array_size(js_at(grounding, "webSearchQueries")));
+}
+
 static bool read_message(struct reply *reply, const json_t *message)
 {
     const json_t *candidate = js_at(message, "candidates.0");
@@ -100,6 +108,7 @@ static bool read_message(struct reply *reply, const json_t *message)
         else
             reply_text(reply, js_str(part, "text"));
     }
+    read_grounding(reply->attempt, js_at(candidate, "groundingMetadata"));
     reply_stop(reply, js_str(candidate, "finishReason"), stops);
     reply_stop(reply, js_str(message, "promptFeedback.blockReason"), blocks);
     if (reply->stop == STOP_PAUSE)

@@ -68,7 +68,7 @@ static void read_message(struct reply *reply, const json_t *message)
     }
     reply->messages++;
     reply->recognised |= reply->request->wire->read(reply, message);
-    if (reply->written > REPLY_LIMIT)
+    if (reply->written > REPLY_LIMIT || reply->transcript.bytes > REPLY_LIMIT)
         ending_too_large(reply);
     else if (complaint_find(message))
         failure_end(reply, message);
@@ -194,4 +194,5 @@ void reply_release(struct reply *reply)
     think_finish(&reply->think, NULL);
     buf_release(&reply->head);
     buf_release(&reply->refusal);
+    transcript_release(&reply->transcript);
 }

@@ -7,6 +7,7 @@
 
 #include "backends/api/request.h"
 #include "backends/api/think.h"
+#include "backends/api/transcript.h"
 #include "net/http.h"
 #include "net/sse.h"
 
@@ -39,6 +40,7 @@ struct reply {
     char stop_name[64]; /* the provider's word for it */
     bool complete;      /* the terminal event has come */
     struct buf refusal;
+    struct transcript transcript;
 
     struct sse sse;
     struct think think;

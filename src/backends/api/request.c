@@ -3,6 +3,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "backends/api/search.h"
 #include "backends/api/wire.h"
 #include "base/str.h"
 #include "net/http.h"
@@ -100,6 +101,7 @@ int request_build(struct request *request, const struct attempt *attempt, struct
             js_str_or(js_at(provider->row, "effort_names"), attempt->effort, attempt->effort);
 
     request->wire->write(request);
+    search_offer(request);
     request_authorise(attempt, request->key_header, request->headers);
     request->url = url_append(attempt->arena, provider->base_url, request->path);
     return 0;

@@ -1,4 +1,5 @@
 /* OpenAI's Responses API. */
+#include "backends/api/search.h"
 #include "backends/api/usage.h"
 #include "backends/api/wire.h"
 #include "base/str.h"
@@ -43,11 +44,27 @@ static void read_output(struct reply *reply, const json_t *output)
     }
 }
 
+/* The provider's own count is what it bills: opening a page is a call of the tool, but is free. */
+static void read_searches(struct attempt *attempt, const json_t *response)
+{
+    double calls = 0;
+    js_each (item, js_at(response, "output")) {
+        const char *type = js_str(item, "type");
+        calls += str_eq(type, "web_search_call") || str_eq(type, "search_results");
+        js_each (part, js_at(item, "content"))
+            search_cite_all(attempt, js_at(part, "annotations"));
+        if (str_eq(type, "search_results")) /* Perplexity's, which its text cites by number */
+            search_cite_all(attempt, js_at(item, "results"));
+    }
+    search_count(attempt, js_num(response, "tool_usage.web_search.num_requests", calls));
+}
+
 static void read_response(struct reply *reply, const json_t *response, const char *status)
 {
     /* At the end of a stream this repeats the deltas, if there were any. */
     if (!reply->text_bytes && !reply->refusal.length)
         read_output(reply, js_at(response, "output"));
+    read_searches(reply->attempt, response);
     reply_stop(reply, js_str_or(response, "incomplete_details.reason", status), stops);
     usage_record_openai(reply->attempt, js_at(response, "usage"), true);
     reply->complete = true;
@@ -62,6 +79,8 @@ static void read_event(struct reply *reply, const char *event, const json_t *mes
         reply_text(reply, delta);
     else if (str_eq(event, "refusal.delta"))
         reply_refusal(reply, delta);
+    else if (str_eq(event, "output_text.annotation.added"))
+        search_cite_object(reply->attempt, js_at(message, "annotation"));
     else if (str_starts(event, "reasoning"))
         reply_thought(reply, delta);
     else if (str_index(terminal, event) >= 0)

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "backends/api/search.h"
+
 #define MOST_TOKENS 1e8
 #define TICKS_PER_USD 1e10
 
@@ -72,6 +74,8 @@ void usage_record_openai(struct attempt *attempt, const json_t *usage, bool fina
         counts.reasoning = fmax(counts.reasoning, hidden);
     }
     usage_record(attempt, counts, final);
+    search_count(attempt, either(usage, "server_tool_use.web_search_requests",
+                                 "server_tool_use_details.web_search_requests"));
 
     double cost = stated_cost(attempt, usage);
     attempt->has_cost = attempt->billing == BILLING_REPORTED && cost >= 0;

@@ -8,12 +8,14 @@ from ..exchange import Failure, Json, Reply, Request, Usage
 from .common import (
     HALFWAY,
     bearer,
+    blocks_of,
     check,
     check_choice,
     check_fields,
     check_limit,
     event,
     in_halves,
+    offers,
     text_of,
 )
 
@@ -48,9 +50,12 @@ def read(request: Request) -> None:
     check_limit(request.limit, "max_tokens")
     check_choice(request.effort, "output_config.effort", "low medium high xhigh max")
     check_choice(body.get("thinking", {}).get("type"), "thinking.type", "adaptive")
-    for role, text in request.messages:
-        check_choice(role, "messages.role", "user assistant")
-        check(text.strip(), "messages.content", "text must not be empty")
+    request.search = offers(request, "web_search_20250305")
+    for message in body["messages"]:
+        check_choice(message["role"], "messages.role", "user assistant")
+        check(message["content"], "messages.content", "must not be empty")
+        for block in blocks_of(message["content"]):
+            check(block.get("text", "-").strip(), "messages.content", "text must not be empty")
 
 
 def _usage(usage: Usage) -> Json:
@@ -63,12 +68,33 @@ def _usage(usage: Usage) -> Json:
     }
 
 
+def _searches(request: Request, reply: Reply) -> Iterator[Json]:
+    results = [
+        {"type": "web_search_result", "url": url, "title": title, "encrypted_content": "cGFnZQ=="}
+        for url, title in reply.sources
+    ]
+    for number in range(reply.searches):
+        use, query = f"srvtoolu_{request.id}{number}", {"query": f"query {number}"}
+        yield {"type": "server_tool_use", "id": use, "name": "web_search", "input": query}
+        yield {"type": "web_search_tool_result", "tool_use_id": use, "content": results}
+
+
+def _citations(reply: Reply) -> Json:
+    place = {"type": "web_search_result_location", "cited_text": "So.", "encrypted_index": "MA=="}
+    cited = [place | {"url": url, "title": title} for url, title in reply.sources]
+    return {"citations": cited} if cited else {}
+
+
 def plain(request: Request, reply: Reply) -> Json:
     content: list[Json] = []
     if reply.thinking:
         content.append({"type": "thinking", "thinking": reply.thinking, "signature": "c2ln"})
+    content += _searches(request, reply)
     if reply.text:
-        content.append({"type": "text", "text": reply.text})
+        content.append({"type": "text", "text": reply.text, **_citations(reply)})
+    usage = _usage(request.billed) | reply.usage_extra
+    if reply.searches:
+        usage["server_tool_use"] = {"web_search_requests": reply.searches, "web_fetch_requests": 0}
     if reply.call:
         call = {"id": f"toolu_{request.id}", "name": reply.call.name, "input": reply.call.arguments}
         content.append({"type": "tool_use", **call})
@@ -80,7 +106,7 @@ def plain(request: Request, reply: Reply) -> Json:
         "content": content,
         "stop_reason": "tool_use" if reply.call else _STOPS.get(reply.stop, reply.stop),
         "stop_sequence": None,
-        "usage": _usage(request.billed) | reply.usage_extra,
+        "usage": usage,
     }
 
 
@@ -89,19 +115,24 @@ def _event(name: str, **fields: Any) -> bytes:
 
 
 def _block(index: int, block: Json) -> Iterator[bytes]:
-    def delta(field: str, value: str, kind: str | None = None) -> bytes:
+    def delta(field: str, value: str | Json, kind: str | None = None) -> bytes:
         change = {"type": f"{kind or field}_delta", field: value}
         return _event("content_block_delta", index=index, delta=change)
 
     empty: Json = dict.fromkeys(block, "") | {"type": block["type"]}
-    if block["type"] == "tool_use":
+    if "input" in block:
         empty = block | {"input": {}}
+    elif "citations" in block:
+        empty["citations"] = []
+    elif block["type"] == "web_search_tool_result":
+        empty = block
     yield _event("content_block_start", index=index, content_block=empty)
     if block["type"] == "text":
+        yield from (delta("citation", each, "citations") for each in block.get("citations", []))
         yield from in_halves(block["text"], lambda half: delta("text", half))
-    elif block["type"] == "tool_use":
+    elif "input" in block:
         yield delta("partial_json", json.dumps(block["input"]), "input_json")
-    else:
+    elif block["type"] == "thinking":
         yield delta("thinking", block["thinking"])
         yield delta("signature", block["signature"])
     yield _event("content_block_stop", index=index)

@@ -10,8 +10,10 @@ from .common import (
     check,
     check_fields,
     check_limit,
+    citation,
     event,
     in_halves,
+    offers,
     openai_error,
     read_messages,
 )
@@ -41,6 +43,7 @@ def read(request: Request) -> None:
     if request.provider not in _IGNORE_MAX_COMPLETION_TOKENS:
         request.limit = body.get("max_completion_tokens", request.limit)
     read_messages(request, body["messages"])
+    request.search = offers(request, "openrouter:web_search")
     check_limit(request.limit, "max_tokens")
     check(request.stream or "stream_options" not in body, "stream_options", "needs stream")
     if request.provider == "openai":
@@ -61,6 +64,8 @@ def _usage(request: Request, reply: Reply) -> Json:
     else:
         details = {"cached_tokens": usage.cached, "cache_write_tokens": usage.cache_writes}
         counts["prompt_tokens_details"] = details
+    if reply.searches:
+        counts["server_tool_use"] = {"web_search_requests": reply.searches}
     return counts | reply.usage_extra
 
 
@@ -86,6 +91,11 @@ def _calls(request: Request, reply: Reply) -> Json:
     return {"tool_calls": [call]}
 
 
+def _annotations(reply: Reply) -> Json:
+    cited = [{"type": "url_citation", "url_citation": citation(*each)} for each in reply.sources]
+    return {"annotations": cited} if cited else {}
+
+
 def _finish(reply: Reply) -> str:
     return "tool_calls" if reply.call else _STOPS.get(reply.stop, reply.stop)
 
@@ -94,7 +104,10 @@ def plain(request: Request, reply: Reply) -> Json:
     message = {"role": "assistant", "content": None, _text_field(reply): reply.text}
     choice = {
         "index": 0,
-        "message": message | _thinking(request, reply) | _calls(request, reply),
+        "message": message
+        | _thinking(request, reply)
+        | _calls(request, reply)
+        | _annotations(reply),
         "finish_reason": _finish(reply),
     }
     usage = {"usage": _usage(request, reply)} if reply.report_usage else {}
@@ -113,6 +126,8 @@ def stream(request: Request, reply: Reply) -> Iterator[bytes]:
     if reply.thinking:
         yield _chunk(request, _thinking(request, reply))
     yield from in_halves(reply.text, lambda half: _chunk(request, {_text_field(reply): half}))
+    if reply.sources:
+        yield _chunk(request, _annotations(reply))
     if reply.call:
         yield _chunk(request, _calls(request, reply))
     yield _chunk(request, {}, _finish(reply))

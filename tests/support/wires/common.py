@@ -41,16 +41,32 @@ def check_choice(value: object, param: str, choices: str) -> None:
     check(value is None or value in choices.split(), param, f"expected one of {choices}")
 
 
+def offers(request: Request, *kinds: str) -> bool:
+    """Whether the request has a tool of one of these types. consult sends no other."""
+    tools = request.body.get("tools", [])
+    for tool in tools:
+        check(tool.get("type") in kinds, "tools.type", f"expected one of {kinds}")
+    return bool(tools)
+
+
+def citation(url: str, title: str) -> Json:
+    """The fields of OpenAI's `url_citation`."""
+    return {"url": url, "title": title, "start_index": 0, "end_index": 1}
+
+
 def bearer(request: Request) -> str | None:
     scheme, _, key = request.headers.get("authorization", "").partition(" ")
     return key if scheme == "Bearer" else None
 
 
+def blocks_of(content: Any) -> list[Json]:
+    """A message's content as a list of blocks."""
+    return [{"type": "text", "text": content}] if isinstance(content, str) else list(content or [])
+
+
 def text_of(content: Any) -> str:
     """The text of a message, which is a string or a list of blocks."""
-    if isinstance(content, str):
-        return content
-    return "\n\n".join(block["text"] for block in content or [] if "text" in block)
+    return "\n\n".join(block["text"] for block in blocks_of(content) if "text" in block)
 
 
 def read_messages(request: Request, messages: list[Json]) -> None:

@@ -68,6 +68,8 @@ def read(request: Request) -> None:
         check_choice(role, "contents.role", "user model")
         check(content.get("parts"), "contents.parts", "must not be empty")
         request.messages.append((role.replace("model", "assistant"), text_of(content["parts"])))
+    request.search = "tools" in body
+    check(body.get("tools") in (None, [{"googleSearch": {}}]), "tools", "expected googleSearch")
     check_limit(request.limit, "maxOutputTokens")
     check_choice(request.effort, "thinkingLevel", "low medium high xhigh")
     check_choice(body.get("continuationToken"), "continuationToken", CONTINUATION_TOKEN)
@@ -86,6 +88,11 @@ def _final(request: Request, reply: Reply, parts: list[Json]) -> Json:
     response["candidates"][0]["finishReason"] = _STOPS.get(reply.stop, reply.stop)
     if reply.stop == "continuation":
         response["candidates"][0]["continuationToken"] = CONTINUATION_TOKEN
+    if reply.sources or reply.searches:
+        response["candidates"][0]["groundingMetadata"] = {
+            "webSearchQueries": [f"query {number}" for number in range(reply.searches)],
+            "groundingChunks": [{"web": {"uri": u, "title": t}} for u, t in reply.sources],
+        }
     if reply.report_usage:
         response["usageMetadata"] = {
             "promptTokenCount": usage.input,

@@ -13,8 +13,10 @@ from .common import (
     check_choice,
     check_fields,
     check_limit,
+    citation,
     event,
     in_halves,
+    offers,
     openai_error,
     read_messages,
 )
@@ -27,7 +29,7 @@ _INCOMPLETE = {
 }
 _OPTIONAL = (
     "instructions max_output_tokens stream store reasoning text tools tool_choice include "
-    "metadata prompt_cache_key prompt_cache_options"
+    "metadata prompt_cache_key prompt_cache_options max_tool_calls"
 )
 
 error = openai_error
@@ -46,6 +48,7 @@ def read(request: Request) -> None:
     given = body["input"]
     as_messages = [{"role": "user", "content": given}] if isinstance(given, str) else given
     read_messages(request, as_messages)
+    request.search = offers(request, "web_search")
     check_limit(request.limit, "max_output_tokens", least=16)
     check_choice(request.effort, "reasoning.effort", "none low medium high xhigh max")
 
@@ -74,8 +77,12 @@ def _output(request: Request, reply: Reply, status: str) -> Iterator[Json]:
     if reply.thinking:
         summary = [{"type": "summary_text", "text": reply.thinking}]
         yield {"id": "rs_mock", "type": "reasoning", "summary": summary}
+    for number in range(reply.searches):
+        action = {"type": "search", "query": f"query {number}"}
+        yield {"id": f"ws_{number}", "type": "web_search_call", "status": status, "action": action}
     if reply.text:
-        part: Json = {"type": "output_text", "text": reply.text, "annotations": []}
+        cited = [{"type": "url_citation", **citation(*each)} for each in reply.sources]
+        part: Json = {"type": "output_text", "text": reply.text, "annotations": cited}
         if reply.stop == "refusal":
             part = {"type": "refusal", "refusal": reply.text}
         message = {"id": f"msg_{request.id}", "type": "message", "role": "assistant"}
@@ -109,7 +116,7 @@ def _item(emit: Callable[..., bytes], index: int, item: Json) -> Iterator[bytes]
         yield emit("output_item.added", output_index=index, item=item | {"summary": []})
         thought = item["summary"][0]["text"]
         yield emit("reasoning_summary_text.delta", **at, summary_index=0, delta=thought)
-    elif "call_id" in item:
+    elif item["type"] != "message":
         yield emit("output_item.added", output_index=index, item=item)
     else:
         part, at = item["content"][0], at | {"content_index": 0}
@@ -118,6 +125,10 @@ def _item(emit: Callable[..., bytes], index: int, item: Json) -> Iterator[bytes]
         yield emit("output_item.added", output_index=index, item=item | {"content": []})
         yield emit("content_part.added", **at, part=part | {field: ""})
         yield from in_halves(part[field], lambda s: emit(f"{kind}.delta", **at, **more, delta=s))
+        for number, cited in enumerate(part.get("annotations", [])):
+            yield emit(
+                "output_text.annotation.added", **at, annotation_index=number, annotation=cited
+            )
         yield emit(f"{kind}.done", **at, **more, **{field: part[field]})
         yield emit("content_part.done", **at, part=part)
     yield emit("output_item.done", output_index=index, item=item)
