@@ -13,6 +13,7 @@ enum word_flag {
     WORD_OPTIONAL = 1 << 0,
     WORD_REST = 1 << 1,  /* it takes all the words that are left, joined by spaces */
     WORD_STDIN = 1 << 2, /* `-` stands for what is on stdin */
+    WORD_LIST = 1 << 3,  /* it takes all the words that are left, as a list */
 };
 
 /* A word on the command line that is not a flag, and the parameter that it fills. */

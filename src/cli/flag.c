@@ -35,13 +35,10 @@ static const struct flag attachment_shorthands[] = {
 };
 
 static const char *const value_labels[] = {
-    [PARAM_STRING] = "TEXT",
-    [PARAM_INTEGER] = "N",
-    [PARAM_NUMBER] = "N",
-    [PARAM_BOOLEAN] = NULL,
-    [PARAM_STRINGS] = "A,B",
-    [PARAM_MODELS] = "A,B",
-    [PARAM_ATTACHMENTS] = "FILE|JSON",
+    [PARAM_STRING] = "TEXT",   [PARAM_INTEGER] = "N",
+    [PARAM_NUMBER] = "N",      [PARAM_BOOLEAN] = NULL,
+    [PARAM_STRINGS] = "A,B",   [PARAM_TEXTS] = "TEXT",
+    [PARAM_MODELS] = "A,B",    [PARAM_ATTACHMENTS] = "FILE|JSON",
     [PARAM_MAP] = "KEY=VALUE",
 };
 
@@ -132,8 +129,8 @@ static json_t *read_share(struct arena *arena, const struct flag *flag, const ch
 
 static bool adds_up(enum param_type type)
 {
-    return type == PARAM_STRINGS || type == PARAM_MODELS || type == PARAM_ATTACHMENTS ||
-           type == PARAM_MAP;
+    return type == PARAM_STRINGS || type == PARAM_TEXTS || type == PARAM_MODELS ||
+           type == PARAM_ATTACHMENTS || type == PARAM_MAP;
 }
 
 int flag_apply(struct arena *arena, const struct flag *flag, const char *value, json_t *args,

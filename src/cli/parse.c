@@ -208,13 +208,23 @@ static int fill_word(struct parser *parser, const struct word *word, const char 
     return 0;
 }
 
+static const char *as_json_list(struct arena *arena, const char *const *words)
+{
+    json_t *list = js_own(arena, json_array());
+    for (; *words; words++)
+        js_push(list, js_text(*words));
+    return js_dump(arena, list);
+}
+
 static int fill_words(struct parser *parser, struct error *err)
 {
     const struct word *words = parser->command->words;
     const char **typed = parser->words;
     for (size_t i = 0; i < MOST_WORDS && words[i].label; i++) {
-        bool takes_all = *typed && words[i].flags & WORD_REST;
-        const char *text = takes_all ? str_join(parser->arena, typed, " ") : *typed;
+        bool takes_all = *typed && words[i].flags & (WORD_REST | WORD_LIST);
+        const char *text = !takes_all                   ? *typed
+                           : words[i].flags & WORD_LIST ? as_json_list(parser->arena, typed)
+                                                        : str_join(parser->arena, typed, " ");
         if (fill_word(parser, &words[i], text, err) < 0)
             return -1;
         typed += takes_all ? list_length(typed) : *typed != NULL;

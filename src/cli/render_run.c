@@ -89,6 +89,13 @@ static void print_answers(struct cli *cli, const json_t *run)
             gap = "\n";
         }
     }
+    js_each (place, js_at(run, "peer_ranking")) {
+        console_say(&cli->out, "%s%lld. %s: %lld points from %lld judges",
+                    place_index ? "" : "Ranked by their peers:\n",
+                    (long long)js_int(place, "rank", 0), js_str_or(place, "slug", ""),
+                    (long long)js_int(place, "points", 0), (long long)js_int(place, "ballots", 0));
+        gap = "\n";
+    }
     js_each (entry, js_at(run, "manifest")) {
         if (result_has_answer(entry) && !cli->out.failure) {
             console_print(&cli->out, gap);

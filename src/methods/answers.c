@@ -32,24 +32,29 @@ struct panel *answers_resolve(const struct setup *setup, json_t *inputs, struct 
     return panel;
 }
 
+void answers_instruct(struct arena *arena, const json_t *inputs, struct request *request,
+                      const char *instructions)
+{
+    const char *kind = js_str(inputs, "capsule_kind");
+    prompt_add(arena, &request->prompt, instructions);
+    question_invite_reading(arena, request);
+    if (!kind)
+        return;
+    prompt_add(arena, &request->prompt, "\n\n");
+    prompt_add(arena, &request->prompt,
+               template_fill(arena, "capsule-request", "form", capsule_form(arena, kind), NULL));
+}
+
 struct request *answers_requests(struct arena *arena, const json_t *inputs, size_t spare,
                                  size_t *count)
 {
     const struct panel *panel = panel_from_json(arena, js_at(inputs, "panel"));
-    const char *kind = js_str(inputs, "capsule_kind");
-    const char *ending =
-        kind ? template_fill(arena, "capsule-request", "form", capsule_form(arena, kind), NULL)
-             : NULL;
-
     struct request *requests = arena_array(arena, panel->count + spare, sizeof *requests);
     for (size_t i = 0; i < panel->count; i++) {
         const struct panellist *who = panel->members[i];
         requests[i] = question_request(arena, inputs, who, ROLE_MEMBER);
-        prompt_add(arena, &requests[i].prompt,
-                   template_fill(arena, "member", "stance", who->brief, NULL));
-        question_invite_reading(arena, &requests[i]);
-        if (ending)
-            prompt_add(arena, &requests[i].prompt, arena_printf(arena, "\n\n%s", ending));
+        answers_instruct(arena, inputs, &requests[i],
+                         template_fill(arena, "member", "stance", who->brief, NULL));
     }
     *count = panel->count;
     return requests;
@@ -131,10 +136,13 @@ static void load_seat(struct arena *arena, struct answers *answers, struct seat 
     for (const struct call_record *call = calls->list; call < calls->list + calls->count; call++) {
         if (!str_eq(call->slug, seat->who->slug))
             continue;
-        if (str_eq(call->role, ROLE_MEMBER))
+        /* Over several rounds, an answer stands until the member gives another. */
+        if (str_eq(call->role, ROLE_MEMBER) && (call->text || !answer->text)) {
             *answer = journal_answer(arena, call);
-        else if (str_eq(call->role, ROLE_CAPSULE) && call->text && !extracted)
+            extracted = NULL;
+        } else if (str_eq(call->role, ROLE_CAPSULE) && call->text && !extracted) {
             extracted = capsule_read(arena, kind, call->text, NULL);
+        }
     }
     seat->answer = answer;
     take_answer(arena, answers, seat, kind);
@@ -174,6 +182,15 @@ const struct seat *answers_find(const struct answers *answers, const char *slug)
         if (str_eq(answers->seats[i].who->slug, slug))
             return &answers->seats[i];
     return NULL;
+}
+
+bool answers_include(const struct answers *answers, const struct panellist *who)
+{
+    for (size_t i = 0; i < answers->count; i++)
+        if (str_eq(answers->seats[i].who->id, who->id) &&
+            answer_is_usable(answers->seats[i].answer))
+            return true;
+    return false;
 }
 
 size_t answers_models(const struct answers *answers)

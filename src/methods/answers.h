@@ -24,6 +24,10 @@ struct answers {
 /* Seats the panel, and adds it and the question to the inputs. */
 struct panel *answers_resolve(const struct setup *setup, json_t *inputs, struct error *err);
 
+/* Ends a member's prompt: the instructions, and then the request for its capsule. */
+void answers_instruct(struct arena *arena, const json_t *inputs, struct request *request,
+                      const char *instructions);
+
 /* A request for each member, in an array with room for `spare` more. Sets `*count`. */
 struct request *answers_requests(struct arena *arena, const json_t *inputs, size_t spare,
                                  size_t *count);
@@ -41,6 +45,9 @@ const char *answers_whole_text(struct arena *arena, const struct seat *seat);
 
 /* NULL if no member has the slug. */
 const struct seat *answers_find(const struct answers *answers, const char *slug);
+
+/* Whether this model, in any seat, gave a usable answer. */
+bool answers_include(const struct answers *answers, const struct panellist *who);
 
 /* How many different models gave the usable answers. */
 size_t answers_models(const struct answers *answers);

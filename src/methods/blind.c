@@ -14,6 +14,13 @@ enum {
     ALPHABET = sizeof LETTERS - 1
 };
 
+void blind_resolve(const struct setup *setup, const struct panel *panel, json_t *inputs)
+{
+    json_t *families = js_set(inputs, "families", json_object());
+    for (size_t i = 0; i < panel->count; i++)
+        js_copy(families, js_at(setup->catalog->settings, "families"), panel->members[i]->family);
+}
+
 const char *blind_label(struct arena *arena, const struct blind *blind, size_t index)
 {
     if (index < ALPHABET)
@@ -92,6 +99,16 @@ const char *blind_restore(struct arena *arena, const struct blind *blind, const 
     }
     buf_puts(&out, text);
     return buf_finish(&out, arena);
+}
+
+const char *blind_forget(struct arena *arena, const struct blind *blind, const char *text)
+{
+    static const struct panellist nobody = {.slug = "another adviser"};
+    static const struct seat empty = {.who = &nobody};
+    struct blind nameless = *blind;
+    for (size_t i = 0; i < nameless.count; i++)
+        nameless.seats[i] = &empty;
+    return blind_restore(arena, &nameless, text);
 }
 
 static bool has_labels(const struct blind *blind, const char *text)

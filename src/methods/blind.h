@@ -10,6 +10,9 @@ struct blind {
     const struct seat *seats[PANEL_LIMIT]; /* the usable ones, shuffled: the first is Member-A */
 };
 
+/* Adds to the inputs the names by which the members might give themselves away. */
+void blind_resolve(const struct setup *setup, const struct panel *panel, json_t *inputs);
+
 struct blind blind_shuffle(const json_t *inputs, const struct answers *answers, uint64_t seed);
 
 /* The same for one of the members: in an order of its own, and without its own answer. */
@@ -24,6 +27,9 @@ void blind_quote(struct arena *arena, const json_t *inputs, const struct blind *
 
 /* The text with slugs for labels, in any of the ways that models write them. */
 const char *blind_restore(struct arena *arena, const struct blind *blind, const char *text);
+
+/* The text with "another adviser" for each label, for a reader who was given other labels. */
+const char *blind_forget(struct arena *arena, const struct blind *blind, const char *text);
 
 /* Takes out where an author names itself ("As Claude, ..."), given its family's names. */
 const char *blind_mask(struct arena *arena, const char *text, const char *const *names);

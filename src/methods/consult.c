@@ -12,14 +12,6 @@ static int resolve(const struct setup *setup, json_t *inputs, struct error *err)
                              js_str(setup->args, "rubric"), inputs, err);
 }
 
-static const char *only_answer(struct arena *arena, const struct answers *answers)
-{
-    const struct seat *seat = answers->seats;
-    while (!answer_is_usable(seat->answer))
-        seat++;
-    return answers_whole_text(arena, seat);
-}
-
 static int execute(struct run *run, const json_t *inputs, json_t *outcome, struct error *err)
 {
     struct arena *arena = run_arena(run);
@@ -40,18 +32,7 @@ static int execute(struct run *run, const json_t *inputs, json_t *outcome, struc
     const struct answers *answers = answers_collect(run, inputs, requests, members);
     if (manifest_report(run, inputs, answers, outcome, err) < 0)
         return -1;
-
-    /* A synthesis of one answer would cost money only to make it look like more. */
-    if (answers->usable == 1) {
-        synthesis_present(arena, inputs, answers, only_answer(arena, answers), outcome);
-        return 0;
-    }
-    run_step(run);
-    if (synthesis_write(run, inputs, answers, outcome, err) < 0)
-        run_shortfall(run, arena_printf(arena,
-                                        "%s The answers are kept: resume the run, or call "
-                                        "synthesise with another model.",
-                                        err->message));
+    synthesis_conclude(run, inputs, answers, NULL, outcome);
     return 0;
 }
 

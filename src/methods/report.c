@@ -1,5 +1,6 @@
 #include "methods/report.h"
 
+#include "engine/child.h"
 #include "methods/manifest.h"
 #include "os/clock.h"
 
@@ -66,6 +67,24 @@ static const char *unfinished_reason(struct arena *arena, const struct run_recor
                         answers->usable ? ", and synthesise works on the answers so far" : "");
 }
 
+static int add_steps_so_far(struct arena *arena, struct store *store, const char *id,
+                            json_t *outcome, struct error *err)
+{
+    for (int number = 1;; number++) {
+        const char *step_id = run_child_id(arena, id, number);
+        bool exists;
+        if (runs_exists(store, step_id, &exists, err) < 0)
+            return -1;
+        if (!exists)
+            return 0;
+        json_t *steps =
+            number == 1 ? js_set(outcome, "steps", json_array()) : js_at(outcome, "steps");
+        const char *synthesis = js_str(runs_outcome(store, arena, step_id, err), "synthesis");
+        js_push(steps, json_pack("{sissso}", "step", number, "run_id", step_id, "synthesis",
+                                 js_text(synthesis)));
+    }
+}
+
 static json_t *progress_so_far(struct arena *arena, struct store *store,
                                const struct run_record *record, struct error *err)
 {
@@ -84,7 +103,7 @@ static json_t *progress_so_far(struct arena *arena, struct store *store,
     for (size_t i = 0; i < answers->count; i++)
         if (answers->seats[i].answer->ending == ENDING_PENDING)
             js_push(pending, js_text(answers->seats[i].who->slug));
-    return outcome;
+    return add_steps_so_far(arena, store, record->id, outcome, err) < 0 ? NULL : outcome;
 }
 
 json_t *report_load(struct arena *arena, struct store *store, const struct run_record *record,

@@ -1,5 +1,7 @@
 #include "methods/synthesis.h"
 
+#include <string.h>
+
 #include "base/str.h"
 #include "base/template.h"
 #include "catalog/brief.h"
@@ -33,9 +35,7 @@ int synthesis_resolve(const struct setup *setup, const struct panel *panel, cons
     js_set_bool(inputs, "synthesisers_chosen", chosen);
     js_set_str(inputs, "rubric", str_trim(setup->arena, guidance));
 
-    json_t *families = js_set(inputs, "families", json_object());
-    for (size_t i = 0; i < panel->count; i++)
-        js_copy(families, js_at(setup->catalog->settings, "families"), panel->members[i]->family);
+    blind_resolve(setup, panel, inputs);
     return 0;
 }
 
@@ -61,15 +61,6 @@ struct request synthesis_forecast(struct arena *arena, const json_t *inputs, siz
     return request;
 }
 
-static bool has_answered(const struct answers *answers, const struct panellist *who)
-{
-    for (size_t i = 0; i < answers->count; i++)
-        if (str_eq(answers->seats[i].who->id, who->id) &&
-            answer_is_usable(answers->seats[i].answer))
-            return true;
-    return false;
-}
-
 /* Left to choose, consult does not ask a model to synthesise that has just failed to answer. */
 static struct panel *writers_for(struct arena *arena, const json_t *inputs,
                                  const struct answers *answers)
@@ -79,7 +70,7 @@ static struct panel *writers_for(struct arena *arena, const json_t *inputs,
         return writers;
     size_t kept = 0;
     for (size_t i = 0; i < writers->count && kept < MOST_UNCHOSEN; i++)
-        if (has_answered(answers, writers->members[i]))
+        if (answers_include(answers, writers->members[i]))
             writers->members[kept++] = writers->members[i];
     writers->count = kept;
     return writers;
@@ -158,4 +149,39 @@ int synthesis_write(struct run *run, const json_t *inputs, const struct answers 
     if (verdict->trimmed)
         js_set(outcome, "synthesis_trimmed", json_incref(verdict->trimmed));
     return 0;
+}
+
+static const char *only_answer(struct arena *arena, const struct answers *answers)
+{
+    const struct seat *seat = answers->seats;
+    while (!answer_is_usable(seat->answer))
+        seat++;
+    return answers_whole_text(arena, seat);
+}
+
+void synthesis_conclude(struct run *run, const json_t *inputs, const struct answers *answers,
+                        const char *preface, json_t *outcome)
+{
+    struct arena *arena = run_arena(run);
+    struct error err;
+    run_step(run);
+    /* A synthesis of one answer would cost money only to make it look like more. */
+    if (answers->usable == 1)
+        synthesis_present(arena, inputs, answers, only_answer(arena, answers), outcome);
+    else if (synthesis_write(run, inputs, answers, outcome, &err) < 0)
+        run_shortfall(
+            run,
+            arena_printf(
+                arena,
+                "%s The answers are kept: resume the run, or call synthesise with another model.",
+                err.message));
+
+    const char *text = js_str(outcome, "synthesis");
+    if (!text || !preface)
+        return;
+    /* A shortfall is the first thing said, so the preface goes after that paragraph. */
+    const char *gap = answers->usable < answers->count ? strstr(text, "\n\n") : NULL;
+    size_t lead = gap ? (size_t)(gap - text) + 2 : 0;
+    js_set_str(outcome, "synthesis",
+               arena_printf(arena, "%.*s%s\n\n%s", (int)lead, text, preface, text + lead));
 }

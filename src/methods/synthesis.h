@@ -22,4 +22,11 @@ int synthesis_write(struct run *run, const json_t *inputs, const struct answers 
 void synthesis_present(struct arena *arena, const json_t *inputs, const struct answers *answers,
                        const char *body, json_t *outcome);
 
+/*
+ * How a method with at least one usable answer ends: a step that writes the synthesis, or else a
+ * shortfall that says why there is none. `preface`, unless NULL, is put ahead of the verdict.
+ */
+void synthesis_conclude(struct run *run, const json_t *inputs, const struct answers *answers,
+                        const char *preface, json_t *outcome);
+
 #endif

@@ -12,6 +12,7 @@ static const char *const expectations[] = {
     [PARAM_NUMBER] = "a number",
     [PARAM_BOOLEAN] = "true or false",
     [PARAM_STRINGS] = "a list of strings",
+    [PARAM_TEXTS] = "a list of strings",
     [PARAM_MODELS] = "a list of names, or of objects with a model and perhaps a stance and a slug",
     [PARAM_ATTACHMENTS] = "a list of paths, or of objects with a path or a source",
     [PARAM_MAP] = "an object whose values are strings",
@@ -20,7 +21,7 @@ static const char *const expectations[] = {
 static json_t *list_from_text(struct arena *arena, const struct param *param, const char *text)
 {
     json_t *list = js_own(arena, json_array());
-    if (param->type == PARAM_ATTACHMENTS)
+    if (param->type == PARAM_ATTACHMENTS || param->type == PARAM_TEXTS)
         js_push(list, js_text(text));
     else
         for (const char **name = str_split(arena, text, ','); *name; name++)

@@ -9,7 +9,8 @@ enum param_type {
     PARAM_INTEGER,
     PARAM_NUMBER,
     PARAM_BOOLEAN,
-    PARAM_STRINGS,     /* an array of strings */
+    PARAM_STRINGS,     /* an array of names */
+    PARAM_TEXTS,       /* an array of sentences, in which a comma is only a comma */
     PARAM_MODELS,      /* an array of names or {model, stance, slug} */
     PARAM_ATTACHMENTS, /* an array of paths or objects: see context/attachment.h */
     PARAM_MAP,         /* an object whose values are strings */

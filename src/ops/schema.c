@@ -30,6 +30,7 @@ static json_t *schema_of_type(enum param_type type)
     case PARAM_BOOLEAN:
         return typed("boolean");
     case PARAM_STRINGS:
+    case PARAM_TEXTS:
         return array_of(typed("string"));
     case PARAM_MODELS:
         return array_of(object_of_strings((const char *[]){"model", "stance", "slug", NULL}));

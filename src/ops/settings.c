@@ -5,19 +5,23 @@
 #include "catalog/config.h"
 #include "catalog/config_check.h"
 #include "catalog/secrets.h"
+#include "net/url.h"
 #include "ops/setting.h"
 #include "os/path.h"
 #include "setup/document.h"
 
-/* A provider's headers may carry a token of their own. */
-static json_t *new_masked(const json_t *value, bool is_secret)
+/* A provider's headers may carry a token of their own, and so may its URL. */
+static json_t *new_masked(struct arena *arena, const json_t *value, bool is_secret)
 {
+    const char *text = json_string_value(value);
+    if (!is_secret && text && strpbrk(text, "@?") && url_is_valid(text))
+        return js_text(url_display(arena, text));
     if (!json_is_object(value))
         return !value ? json_null() : is_secret ? json_string("***") : json_deep_copy(value);
     json_t *copy = must(json_object()), *member;
     const char *key;
     json_object_foreach ((json_t *)value, key, member)
-        js_set(copy, key, new_masked(member, is_secret || str_eq(key, "headers")));
+        js_set(copy, key, new_masked(arena, member, is_secret || str_eq(key, "headers")));
     return copy;
 }
 
@@ -44,8 +48,8 @@ static json_t *new_description(const struct catalog *catalog, const struct setti
     bool is_secret = str_index(path->keys, "headers") >= 0;
     json_t *item = must(json_object());
     js_set_str(item, "key", str_join(arena, path->keys, "."));
-    js_set(item, "value", new_masked(value || !row ? value : fallback, is_secret));
-    js_set(item, "default", new_masked(fallback, is_secret));
+    js_set(item, "value", new_masked(arena, value || !row ? value : fallback, is_secret));
+    js_set(item, "default", new_masked(arena, fallback, is_secret));
     js_set_str(item, "source", source);
     js_set_optional(item, "help", row ? row->help : NULL);
     return item;

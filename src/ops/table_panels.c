@@ -67,6 +67,12 @@ static const struct param extract_capsules = {
     .help = "Get a short summary of each answer (on by default)",
 };
 
+static const struct param peer_rank = {
+    .name = "peer_rank",
+    .type = PARAM_BOOLEAN,
+    .help = "Have each member rank the others' unnamed answers",
+};
+
 static const struct param synthesiser = {
     .name = "synthesiser",
     .help = "Who writes the verdict (default: the strongest member that answered)",
@@ -84,8 +90,8 @@ static const struct param rubric = {
     .hint = "consensus, code_review, research_brief, critique or a sentence",
 };
 
-#define PANEL_PARAMS                                                                             \
-    &param_prompt, &param_attachments, &param_tier, &param_models, &param_stance, &param_effort, \
+#define PANEL_PARAMS                                                              \
+    &param_attachments, &param_tier, &param_models, &param_stance, &param_effort, \
         &param_max_output_tokens, &blinded, &capsule_kind, &extract_capsules, &param_cwd
 
 const struct op op_consult = {
@@ -96,7 +102,7 @@ const struct op op_consult = {
         "Get a second opinion: asks several models at once and returns one verdict with the "
         "dissent kept. Use when stuck, or before a choice that is hard to undo. Not for "
         "what you can look up or test. They see only the prompt and attachments.",
-    .params = PARAMS(PANEL_PARAMS, &roles, &synthesiser, &rubric, RUN_PARAMS),
+    .params = PARAMS(&param_prompt, PANEL_PARAMS, &roles, &synthesiser, &rubric, RUN_PARAMS),
     .flags = OP_TOOL | OP_RUNS | OP_READ_ONLY,
     .method = &method_consult,
 };
@@ -107,7 +113,7 @@ const struct op op_panel = {
     .summary = "Ask a panel, and get each member's answer",
     .description = "Asks several models at once and returns a short capsule of each answer. Use to "
                    "weigh the views yourself; for a verdict use consult.",
-    .params = PARAMS(PANEL_PARAMS, RUN_PARAMS),
+    .params = PARAMS(&param_prompt, PANEL_PARAMS, &peer_rank, RUN_PARAMS),
     .flags = OP_TOOL | OP_RUNS | OP_READ_ONLY,
     .method = &method_panel,
 };
@@ -122,4 +128,64 @@ const struct op op_synthesise = {
     .params = PARAMS(&param_run_id, &by_model, &rubric, RUN_PARAMS),
     .flags = OP_TOOL | OP_RUNS | OP_READ_ONLY,
     .method = &method_synthesise,
+};
+
+static const struct param arbiter = {
+    .name = "arbiter",
+    .help = "Who scores each round (default: the synthesiser)",
+};
+
+static const struct param threshold = {
+    .name = "threshold",
+    .type = PARAM_NUMBER,
+    .max = 1,
+    .help = "The score, from 0 to 1, at which to stop (default 0.85)",
+};
+
+static const struct param max_rounds = {
+    .name = "max_rounds",
+    .type = PARAM_INTEGER,
+    .min = 1,
+    .max = 10,
+    .help = "The most rounds (default 3)",
+};
+
+static const struct param continuation_id = {
+    .name = "continuation_id",
+    .help = "An earlier run, whose question and conclusion are brought in",
+    .hint = "An earlier run_id to build on",
+};
+
+const struct op op_refine = {
+    .name = "refine",
+    .group = "panels",
+    .summary = "Ask in rounds, until an arbiter is satisfied",
+    .description =
+        "consult in rounds: an arbiter scores each and names gaps for the next. For a hard "
+        "design question that one round left open. Costs about 3x.",
+    .params = PARAMS(&param_prompt, PANEL_PARAMS, &arbiter, &synthesiser, &rubric, &threshold,
+                     &max_rounds, &continuation_id, RUN_PARAMS),
+    .flags = OP_TOOL | OP_RUNS | OP_READ_ONLY,
+    .method = &method_refine,
+};
+
+static const struct param prompts = {
+    .name = "prompts",
+    .type = PARAM_TEXTS,
+    .required = true,
+    .min = 1,
+    .max = 25,
+    .help = "The questions, in order",
+};
+
+const struct op op_sequence = {
+    .name = "sequence",
+    .group = "panels",
+    .summary = "Consult on several questions in turn, each seeing the verdicts before it",
+    .description =
+        "Up to 25 consults in order, each seeing the earlier verdicts, under one cap. Not for "
+        "independent questions.",
+    .params = PARAMS(&prompts, PANEL_PARAMS, &synthesiser, &rubric, RUN_PARAMS),
+    .flags = OP_TOOL | OP_RUNS | OP_READ_ONLY,
+    .method = &method_sequence,
 };

@@ -9,7 +9,8 @@ const struct param review_agents = {
     .type = PARAM_STRINGS,
     .min = 1,
     .max = PANEL_LIMIT,
-    .help = "The reviewers: agent CLIs or models (default: every signed-in CLI, else auto)",
+    .help = "The reviewers: agent CLIs or models (default: every CLI that is signed in or set up, "
+            "else auto)",
     .hint = "CLIs or models; default all signed in",
 };
 

@@ -146,3 +146,11 @@ def test_a_failed_refresh_changes_nothing(sandbox: Sandbox) -> None:
     assert "no prices" in sandbox.call_error("refresh_models", {"from": "other.json"})["message"]
     assert sandbox.call_error("refresh_models")["code"] == "upstream_error"
     assert not (sandbox.state / "prices.json").exists()
+
+
+def test_settings_shows_no_password_in_a_url(sandbox: Sandbox) -> None:
+    sandbox.add_provider("lab", base_url="http://me:hunter22@127.0.0.1:9/v1")
+    for key in ("providers.lab", "providers.lab.base_url"):
+        shown = sandbox.run("settings", key).stdout
+        assert "127.0.0.1:9/v1" in shown
+        assert "hunter22" not in shown

@@ -4,7 +4,6 @@
 
 #include "backends/agents/files.h"
 #include "backends/agents/outcome.h"
-#include "backends/agents/toml.h"
 #include "base/str.h"
 
 #define HOME_VARIABLE "CODEX_HOME"
@@ -35,16 +34,14 @@ static enum access stored_access(const struct seat *seat, const json_t *config)
 
 static void find_access(struct seat *seat)
 {
-    const json_t *config =
-        toml_skim(seat->arena, files_text(seat->arena, own_path(seat, "config.toml")));
+    const json_t *config = files_toml(seat->arena, own_path(seat, "config.toml"));
     const char *model = seat->model ? seat->model : js_str(config, "model");
     const char *name = js_str_or(config, "model_provider", "openai");
     const json_t *provider = json_object_get(js_at(config, "model_providers"), name);
     const char *variable = js_str(provider, "env_key");
     seat_pass_named(seat, js_at(provider, "env_http_headers"));
 
-    bool signs_in =
-        str_eq(name, "openai") || str_eq(js_str(provider, "requires_openai_auth"), "true");
+    bool signs_in = str_eq(name, "openai") || js_true(provider, "requires_openai_auth");
     enum access access = signs_in && !variable ? stored_access(seat, config) : ACCESS_OWN_SETUP;
     if (variable && !seat_pass(seat, variable))
         seat_refuse(seat, "codex's config.toml takes its key from %s. Set that.", variable);

@@ -4,6 +4,7 @@
 
 #include "base/jsonc.h"
 #include "base/str.h"
+#include "base/toml.h"
 #include "os/env.h"
 #include "os/file.h"
 #include "os/path.h"
@@ -55,4 +56,12 @@ const char *files_keep(const struct catalog *catalog, const char *name, const ch
         file_write(path, text, strlen(text), err) < 0)
         return NULL;
     return path;
+}
+
+json_t *files_toml(struct arena *arena, const char *path)
+{
+    struct error ignored;
+    const char *text = files_text(arena, path);
+    const struct toml *toml = text ? toml_parse(arena, text, &ignored) : NULL;
+    return toml ? toml->root : NULL;
 }

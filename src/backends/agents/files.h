@@ -21,4 +21,7 @@ const char *files_own(const struct catalog *catalog, const char *name);
 const char *files_keep(const struct catalog *catalog, const char *name, const char *text,
                        struct error *err);
 
+/* A TOML file as an object, or NULL if it is absent or broken: the CLI will report that itself. */
+json_t *files_toml(struct arena *arena, const char *path);
+
 #endif

@@ -4,8 +4,8 @@
 #include "backends/agents/environment.h"
 #include "backends/agents/files.h"
 #include "backends/agents/outcome.h"
-#include "backends/agents/toml.h"
 #include "base/str.h"
+#include "os/file.h"
 #include "os/path.h"
 
 #define HOME_VARIABLE "GROK_HOME"
@@ -25,11 +25,6 @@ static const char *own_path(const struct seat *seat, const char *name)
     return seat_path(seat, HOME_VARIABLE, ".grok", name);
 }
 
-static json_t *read_config(struct arena *arena, const char *path)
-{
-    return toml_skim(arena, files_text(arena, path));
-}
-
 static bool is_signed_in(const struct seat *seat)
 {
     const char *issuer;
@@ -45,7 +40,7 @@ static void find_access(struct seat *seat)
     for (const char *const *name = switched_off; *name; name++)
         environment_set(seat->env, *name, "0");
 
-    const json_t *config = read_config(seat->arena, own_path(seat, "config.toml"));
+    const json_t *config = files_toml(seat->arena, own_path(seat, "config.toml"));
     const char *name = seat->model ? seat->model : js_str(config, "models.default");
     const json_t *own = name ? json_object_get(js_at(config, "model"), name) : NULL;
     const char *model = js_str_or(own, "model", name);
@@ -94,8 +89,11 @@ static const char *project_program(struct turn *turn, const json_t *survey)
     /* It reports a server from a project's config.toml as the user's own. */
     js_each (layer, js_at(survey, "configSources.layers")) {
         const char *path = js_str(layer, "path");
-        if (path && str_eq(js_str(layer, "role"), "project") &&
-            js_at(read_config(turn->arena, path), "mcp_servers"))
+        if (!path || !str_eq(js_str(layer, "role"), "project") || !file_exists(path))
+            continue;
+        /* A file that cannot be read here may still be read by grok. */
+        const json_t *config = files_toml(turn->arena, path);
+        if (!config || js_at(config, "mcp_servers"))
             return path;
     }
     return NULL;
