@@ -138,6 +138,7 @@ struct verdict arbiter_score(struct run *run, const json_t *inputs, const struct
         take_gaps(arena, &verdict, reading->object, &blind);
         return verdict;
     }
+    verdict.was_refused = reading->answer->ending == ENDING_SKIPPED;
     verdict.fault = answer_is_usable(reading->answer)
                         ? "Its reply could not be read as five scores. Choose a stronger arbiter."
                         : reading->answer->error;

@@ -6,6 +6,7 @@
 
 struct verdict {
     const char *fault; /* why there is no score, or NULL. No score is never convergence. */
+    bool was_refused;  /* the cap left no room to ask */
     double score;      /* the mean of the five, worked out here and not by the model */
     double agreement;
     const char *gaps; /* as a Markdown list that names nobody */

@@ -163,7 +163,7 @@ static void judge(struct refinement *state, const struct verdict *verdict)
     bool passed = verdict->score >= threshold && verdict->agreement >= LEAST_AGREEMENT;
     state->converged = !verdict->fault && passed && state->answers->usable > 1;
     if (verdict->fault)
-        stop(state, "arbiter",
+        stop(state, verdict->was_refused ? "cap" : "arbiter",
              arena_printf(arena,
                           "Round %d has no score, so it stopped unconverged. The arbiter: %s",
                           state->rounds, verdict->fault),

@@ -93,15 +93,16 @@ def test_a_member_that_fails_later_keeps_its_dissent(sandbox: Sandbox, mock: Moc
     assert "Spark" in sandbox.call("get_run", {"run_id": "last", "slug": "cyd"})["text"]
 
 
+@pytest.mark.parametrize("cap", [0.072, 0.076])  # short of the arbiter, and of the next round
 def test_refine_stops_at_the_cap_and_goes_on_with_a_higher_one(
-    sandbox: Sandbox, mock: MockProvider
+    sandbox: Sandbox, mock: MockProvider, cap: float
 ) -> None:
     args = seat(sandbox, scores(0.5), scores(0.9)) | {"prompt": "Which?", "arbiter": "judge"}
     for name in NAMES:
-        mock.script(name, answer(use_all=True), answer())
-    result = sandbox.call("refine", args | {"max_run_usd": 0.02})
+        mock.script(name, answer(usage=Usage(text=10_000)), answer())
+    result = sandbox.call("refine", args | {"max_run_usd": cap})
     assert (result["stop_reason"], result["converged"], result["partial"]) == ("cap", False, True)
-    assert result["synthesis"] and result["cost_usd"] <= 0.02
+    assert result["synthesis"] and result["cost_usd"] <= cap
 
     resumed = sandbox.call("resume_run", {"run_id": "last", "max_run_usd": 5})
     assert (resumed["converged"], resumed["partial"]) == (True, False)
