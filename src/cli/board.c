@@ -40,6 +40,7 @@ enum {
     TOKENS_WIDTH = 14,
     TIME_WIDTH = 12,
     COST_WIDTH = 11,
+    BAR_WIDTH = 24,
 };
 
 /* A narrow window shortens the names, then loses the tokens, the cost and the time (width 0). */
@@ -170,6 +171,20 @@ const char *board_draw(struct arena *arena, const json_t *calls, size_t width, s
     if (crowded && height)
         buf_printf(&out, "%s\n", layout_cut(arena, draw_hidden(arena, hidden), width));
     return buf_finish(&out, arena);
+}
+
+const char *board_bar(struct arena *arena, const json_t *event, size_t width)
+{
+    int64_t total = js_int(event, "total", 0), done = js_int(event, "done", 0);
+    size_t cells = total > 0 ? MIN((size_t)BAR_WIDTH, width / 3) : 0;
+    size_t filled = cells ? cells * (size_t)MIN(done, total) / (size_t)total : 0;
+    struct buf line = {0};
+    buf_puts(&line, CYAN);
+    layout_repeat(&line, "█", filled);
+    buf_puts(&line, PLAIN DIM);
+    layout_repeat(&line, "░", cells - filled);
+    buf_printf(&line, PLAIN "%s%s", cells ? " " : "", js_str_or(event, "message", ""));
+    return layout_cut(arena, buf_finish(&line, arena), width);
 }
 
 const char *board_report(struct arena *arena, const json_t *call)

@@ -10,6 +10,9 @@
  */
 const char *board_draw(struct arena *arena, const json_t *calls, size_t width, size_t height);
 
+/* A run_progress event as a bar and its message, on one line without its line break. */
+const char *board_bar(struct arena *arena, const json_t *event, size_t width);
+
 /* One finished call as a plain line, without its line break, for where there is no board. */
 const char *board_report(struct arena *arena, const json_t *call);
 

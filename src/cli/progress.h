@@ -1,4 +1,7 @@
-/* A job's events for people: a board redrawn in place, or else a line for each finished call. */
+/*
+ * A job's events for people: a board and a bar redrawn in place, or else a line for each finished
+ * call and each step forward. A long job counts its finished calls and does not list them.
+ */
 #ifndef CLI_PROGRESS_H
 #define CLI_PROGRESS_H
 
@@ -6,7 +9,10 @@
 
 struct progress {
     struct console *console;
-    json_t *calls; /* each call's latest event */
+    json_t *calls;   /* each listed call's latest event */
+    json_t *reached; /* the latest run_progress event, or NULL */
+    size_t finished; /* calls, listed or not */
+    size_t unlisted, unlisted_failures;
     size_t drawn_lines;
     int64_t drawn_at_ms;
     bool changed;
