@@ -34,6 +34,7 @@ enum advice {
     ADVICE_RETRY,         /* the fault may pass: wait `retry_after_ms` if it is 0 or more */
     ADVICE_ADJUST,        /* an optional parameter was rejected: try again with the new `avoid` */
     ADVICE_NO_SEARCH,     /* the search tool was rejected: try again without it */
+    ADVICE_NO_IMAGES,     /* likewise the images */
     ADVICE_MORE_ROOM,     /* the whole output limit went on thought */
     ADVICE_LESS_OUTPUT,   /* the output limit was too high: `allowed_tokens`, or 0 if not told */
     ADVICE_LESS_INPUT,    /* the prompt overran the window: `allowed_tokens`, or 0 if not told */
@@ -47,10 +48,18 @@ enum billing {
     BILLING_REPORTED, /* `usage` is final */
 };
 
+struct image {
+    const char *media_type;
+    const char *data; /* in base64 */
+    int64_t tokens;   /* an estimate that errs high */
+};
+
 struct message {
     bool from_model; /* an earlier turn of the model's, not the user's */
     const char *text;
     size_t shared; /* how many leading bytes other calls repeat, and so are worth caching */
+    const struct image *images; /* sent ahead of the text */
+    size_t image_count;
 };
 
 struct attempt {
@@ -64,6 +73,7 @@ struct attempt {
     const char *effort; /* low, medium, high or NULL */
     int64_t max_output; /* always sent, but to an agent CLI, which takes none */
     bool search;        /* offer the provider's web search tool */
+    bool has_images;    /* one of the messages has or, for measure(), will have */
 
     /* For an agent CLI. With a session, `messages` is the new turn alone. */
     const char *cwd;            /* where it reads */
@@ -97,6 +107,7 @@ struct attempt {
     int64_t retry_after_ms;
     int64_t allowed_tokens;
     int64_t window; /* what measure() found, or 0 */
+    bool blind;     /* measure() was told that the model takes no images */
 
     void *state; /* the back end's own */
 };

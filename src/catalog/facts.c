@@ -130,6 +130,7 @@ static struct panellist *describe_model(struct catalog *catalog, const struct pr
         .price = price_from_json(js_at(facts, "pricing")),
         .strength = (int)fmin(js_num(facts, "strength", DEFAULT_STRENGTH), 100),
         .reasons = js_true(facts, "reasoning"),
+        .blind = json_is_false(js_at(facts, "vision")),
         .window = tokens(facts, "context_window", 0),
         .max_output = tokens(facts, "max_output_tokens", 0),
         .budget = tokens(facts, "default_budget_tokens", DEFAULT_BUDGET_TOKENS),
@@ -185,6 +186,7 @@ static struct panellist *describe_advisor(struct catalog *catalog, const struct 
         .strength = named ? behind->strength
                           : (int)fmin(js_num(cli->row, "strength", DEFAULT_STRENGTH), 100),
         .reasons = true,
+        .blind = true,
         .window = behind && behind->window ? MIN(behind->window, ADVISOR_WINDOW) : ADVISOR_WINDOW,
         .budget = DEFAULT_BUDGET_TOKENS,
         .timeout_ms = advisor_timeout_ms(catalog, alias),

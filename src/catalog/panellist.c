@@ -25,6 +25,8 @@ json_t *panellist_to_json(const struct panellist *who)
     js_set(json, "pricing", price_to_json(&who->price));
     js_set_int(json, "strength", who->strength);
     js_set_bool(json, "reasoning", who->reasons);
+    if (who->blind)
+        js_set_bool(json, "vision", false);
     if (who->searches)
         js_set(json, "web_search", search_terms_to_json(&who->search));
     js_set_int(json, "context_window", who->window);
@@ -54,6 +56,7 @@ struct panellist *panellist_from_json(struct arena *arena, const json_t *json)
         .reasons = js_true(json, "reasoning"),
         .searches = js_at(json, "web_search") != NULL,
         .search = search_terms_from_json(js_at(json, "web_search")),
+        .blind = json_is_false(js_at(json, "vision")),
         .window = js_int(json, "context_window", 0),
         .max_output = js_int(json, "max_output_tokens", 0),
         .budget = js_int(json, "budget_tokens", 0),

@@ -24,6 +24,7 @@ struct panellist {
     int strength;               /* 0 to 100: a rough rank, for `auto` and the default synthesiser */
     bool reasons;               /* it thinks before it answers, and bills for that */
     bool searches;              /* it can use its provider's web search tool, or always searches */
+    bool blind;                 /* it is known to take no images; any other is tried */
     int64_t window;             /* context window in tokens, or 0 if unknown */
     int64_t max_output;         /* the largest output limit that it accepts, or 0 if unknown */
     int64_t budget;             /* the output limit that it gets by default */

@@ -18,7 +18,7 @@ enum {
 struct layout {
     const char *rates[4]; /* in the order of `rate_names` */
     double to_per_million;
-    const char *window, *max_output;
+    const char *window, *max_output, *inputs;
 };
 
 static const char *const rate_names[] = {"input_usd_per_mtok", "output_usd_per_mtok",
@@ -29,6 +29,7 @@ static const struct layout models_dev = {
     1,
     "limit.context",
     "limit.output",
+    "modalities.input",
 };
 
 static const struct layout openrouter = {
@@ -37,12 +38,22 @@ static const struct layout openrouter = {
     1e6,
     "context_length",
     "top_provider.max_completion_tokens",
+    "architecture.input_modalities",
 };
 
 static void copy_count(json_t *row, const char *key, const json_t *entry, const char *path)
 {
     if (js_int(entry, path, 0) > 0)
         js_set_int(row, key, js_int(entry, path, 0));
+}
+
+static void copy_vision(json_t *row, const json_t *inputs)
+{
+    bool sees = false;
+    js_each (input, inputs)
+        sees = sees || str_eq(json_string_value(input), "image");
+    if (json_array_size(inputs))
+        js_set_bool(row, "vision", sees);
 }
 
 /* NULL for an entry with no fixed price: a router's is negative. */
@@ -63,6 +74,7 @@ static json_t *add_row(json_t *rows, const char *id, const json_t *entry,
     json_t *row = js_set(rows, id, json_pack("{so}", "pricing", pricing));
     copy_count(row, "context_window", entry, layout->window);
     copy_count(row, "max_output_tokens", entry, layout->max_output);
+    copy_vision(row, js_at(entry, layout->inputs));
     return row;
 }
 

@@ -64,6 +64,15 @@ static void print_attachments(struct cli *cli, const json_t *run)
                         format_bytes(arena, js_int(part, "of_bytes", 0)));
 }
 
+static void print_who_did_not_see(struct cli *cli, const json_t *run)
+{
+    const char *slug;
+    json_t *why;
+    json_object_foreach (js_at(run, "images_left_out"), slug, why)
+        console_say(&cli->err, YELLOW "Images left out for %s:" PLAIN " %s", slug,
+                    json_string_value(why));
+}
+
 /* The command has a line of its own and is never wrapped, so that it can be copied. */
 static void advise(struct cli *cli, const char *advice, const char *verb, const char *id,
                    const char *flags)
@@ -94,6 +103,7 @@ void render_footer(struct cli *cli, const json_t *result)
     print_who_answered(cli, result);
     print_who_did_not(cli, result);
     print_attachments(cli, result);
+    print_who_did_not_see(cli, result);
 
     const char *id = js_str(result, "run_id");
     if (!id)

@@ -2,9 +2,11 @@
 
 #include <string.h>
 
+#include "base/base64.h"
 #include "base/str.h"
 #include "base/text.h"
 #include "context/diff.h"
+#include "context/image.h"
 #include "os/env.h"
 #include "os/file.h"
 #include "os/path.h"
@@ -47,8 +49,8 @@ static json_t *describe(struct arena *arena, const char *label, const char *sour
     js_set_str(attachment, "label", label);
     js_set_str(attachment, "source", source);
     js_set_int(attachment, "bytes", (int64_t)bytes);
-    js_set_str(attachment, "encoding", encoding);
-    js_set_str(attachment, "text", text);
+    js_set_optional(attachment, "encoding", encoding);
+    js_set_optional(attachment, "text", text);
     return attachment;
 }
 
@@ -61,6 +63,42 @@ static const char *relative_name(struct arena *arena, const char *path)
     return path + strspn(path, "/");
 }
 
+static int add_image(struct arena *arena, json_t *attachment, const char *path,
+                     const struct buf *bytes, struct error *err)
+{
+    struct image_header header = image_identify(bytes->data, bytes->length);
+    if (!header.format)
+        return fail_with(err, ERROR_INVALID_INPUT,
+                         "%s is a binary file. Convert it to plain text, or leave it out.", path);
+    if (!header.media_type)
+        return fail_with(err, ERROR_INVALID_INPUT,
+                         "%s is an image in the %s format, which cannot be attached. Convert it to "
+                         "PNG, JPEG, WebP or GIF.",
+                         path, header.format);
+    if (!header.width)
+        return fail_with(err, ERROR_INVALID_INPUT,
+                         "%s is a %s image with a damaged header. Save it again, or leave it out.",
+                         path, header.format);
+    js_set_str(attachment, "media_type", header.media_type);
+    js_set_int(attachment, "width", header.width);
+    js_set_int(attachment, "height", header.height);
+    js_set_str(attachment, "image_data", base64_encode(arena, bytes->data, bytes->length));
+    return 0;
+}
+
+/* Text may happen to begin as an image does, so only a whole header comes before reading as text.
+ */
+static json_t *describe_file(struct arena *arena, const char *path, const char *real,
+                             const struct buf *bytes, struct error *err)
+{
+    const char *encoding = NULL, *text = NULL;
+    if (!image_identify(bytes->data, bytes->length).width)
+        text = text_decode(arena, buf_text(bytes), bytes->length, &encoding);
+    json_t *attachment =
+        describe(arena, relative_name(arena, path), real, bytes->length, encoding, text);
+    return text || add_image(arena, attachment, path, bytes, err) == 0 ? attachment : NULL;
+}
+
 static json_t *load_file(struct arena *arena, const char *path, const struct roots *roots,
                          struct error *err)
 {
@@ -71,15 +109,8 @@ static json_t *load_file(struct arena *arena, const char *path, const struct roo
         return NULL;
     struct buf bytes = {0};
     json_t *attachment = NULL;
-    if (file_read(real, ATTACHMENT_LIMIT, &bytes, err) == 0) {
-        const char *encoding, *text = text_decode(arena, buf_text(&bytes), bytes.length, &encoding);
-        if (text)
-            attachment =
-                describe(arena, relative_name(arena, path), real, bytes.length, encoding, text);
-        else
-            error_set(err, ERROR_INVALID_INPUT,
-                      "%s is a binary file. Convert it to plain text, or leave it out.", path);
-    }
+    if (file_read(real, ATTACHMENT_LIMIT, &bytes, err) == 0)
+        attachment = describe_file(arena, path, real, &bytes, err);
     buf_release(&bytes);
     return attachment;
 }

@@ -1,4 +1,4 @@
-/* Files and git diffs that go to the panel with a question. */
+/* Files, images and git diffs that go to the panel with a question. */
 #ifndef CONTEXT_ATTACHMENT_H
 #define CONTEXT_ATTACHMENT_H
 
@@ -14,6 +14,9 @@
  * Returns an array, owned by the arena, of {label, source, bytes, encoding, text}. `label` is what
  * the models see: one line, unique in the array, and by default the path as given, made relative
  * where it lies under the working directory. `source` is the real path, or the diff's range.
+ *
+ * An image has, in place of `encoding` and `text`, {media_type, width, height, image_data}, the
+ * last being the file in base64.
  */
 json_t *attachments_load(struct arena *arena, const json_t *specs, const struct roots *roots,
                          struct error *err);

@@ -43,6 +43,8 @@ static int64_t typical_thought(const struct request *request)
 static size_t bytes_sent(const struct request *request, size_t bytes_per_answer)
 {
     size_t bytes = prompt_bytes(&request->prompt) + request->reads * bytes_per_answer;
+    if (!request->who->blind)
+        bytes += (size_t)prompt_image_tokens(&request->prompt) * BYTES_PER_TOKEN;
     int64_t window = request->who->window;
     return window ? MIN(bytes, (size_t)window * BYTES_PER_TOKEN) : bytes;
 }

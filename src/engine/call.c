@@ -16,6 +16,9 @@ enum {
     QUEUE_POLL_MS = 10
 };
 
+#define CANNOT_SEE "This model takes no images. Ask one that does, or describe them in words."
+#define CLI_CANNOT_SEE "Images are not passed to an agent CLI. Ask its model through an API."
+
 static void set_failure(struct run *run, struct call *call, enum status status, const char *error)
 {
     struct arena *arena = run->site.arena;
@@ -137,6 +140,11 @@ struct call *call_new(struct run *run, const struct request *request)
     call->window = request->who->window;
     call->text_so_far = "";
     call->search = budget_offers_search(request);
+    call->prompt = request->prompt;
+    if (panellist_is_advisor(request->who))
+        launch_without_images(run, call, CLI_CANNOT_SEE);
+    else if (request->who->blind)
+        launch_without_images(run, call, CANNOT_SEE);
     call->timeout_ms = timeout_for(run, request->who);
     const char *problem = obstacle(run, call);
     if (problem)
@@ -284,6 +292,8 @@ bool call_advance(struct run *run, struct call *call)
             return false;
         call->cuts_silently = call->attempt.window > 0;
         call->window = call->cuts_silently ? call->attempt.window : call->window;
+        if (call->attempt.blind)
+            launch_without_images(run, call, CANNOT_SEE);
         launch_close(call);
         call->phase = PHASE_READY;
         return true;

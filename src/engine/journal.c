@@ -56,6 +56,7 @@ struct answer journal_answer(struct arena *arena, const struct call_record *reco
         .error = record->error,
         .trimmed = js_read(arena, record->trimmed),
         .sources = js_read(arena, record->sources),
+        .images_left_out = record->images_left_out,
         .searches = record->searches,
         .could_search = record->could_search,
         .session = record->session,
@@ -79,6 +80,7 @@ static int save_answer(struct run *run, struct call *call, struct error *err)
     record->latency_ms = answer->latency_ms;
     record->trimmed = answer->trimmed ? js_dump(run->site.arena, answer->trimmed) : NULL;
     record->sources = answer->sources ? js_dump(run->site.arena, answer->sources) : NULL;
+    record->images_left_out = answer->images_left_out;
     record->could_search = answer->could_search;
     return calls_save(run->site.store, run->record.id, record, err);
 }

@@ -42,10 +42,19 @@ void launch_close(struct call *call)
     forget_attempt(call);
 }
 
+void launch_without_images(struct run *run, struct call *call, const char *why)
+{
+    if (!prompt_image_tokens(&call->prompt))
+        return;
+    call->prompt = prompt_without_images(run->site.arena, &call->prompt);
+    call->answer.images_left_out = why;
+}
+
 void launch_measure(struct run *run, struct call *call)
 {
     start_clock(call);
     open_attempt(run, call);
+    call->attempt.has_images = prompt_image_tokens(&call->prompt) > 0;
     call->phase = PHASE_MEASURING;
     backend_for(call->provider)->measure(run->loop, &call->attempt);
 }
@@ -54,7 +63,7 @@ void launch_measure(struct run *run, struct call *call)
 static bool fit(struct call *call, size_t most_bytes)
 {
     int64_t for_output = MIN(call->limit, call->window / 4);
-    return prompt_fit(call->attempt.arena, &call->request->prompt,
+    return prompt_fit(call->attempt.arena, &call->prompt,
                       call->window ? MAX(call->window - for_output, 1) : 0, most_bytes,
                       &call->fitted);
 }
@@ -74,14 +83,29 @@ static struct grant reserve(struct run *run, struct call *call)
 static size_t affordable_bytes(const struct call *call, money available)
 {
     struct load load = reserve_load(call);
-    while (load.bytes > LEAST_TRIMMED_BYTES && budget_worst(load, 0) > available / 2)
-        load.bytes -= load.bytes / 16;
-    return load.bytes;
+    size_t fixed = load.bytes - call->fitted.bytes;
+    while (load.bytes - fixed > LEAST_TRIMMED_BYTES && budget_worst(load, 0) > available / 2)
+        load.bytes -= (load.bytes - fixed) / 16;
+    return load.bytes - fixed;
+}
+
+/* An image cannot be trimmed, and is not worth any of the question. */
+static bool fit_window(struct run *run, struct call *call)
+{
+    bool fits = fit(call, 0);
+    if ((fits && !call->fitted.question_cut) || !prompt_image_tokens(&call->prompt))
+        return fits;
+    launch_without_images(run, call,
+                          arena_printf(run->site.arena,
+                                       "Its context window of %lld tokens has no room for them. "
+                                       "Attach fewer or smaller images.",
+                                       (long long)call->window));
+    return fit(call, 0);
 }
 
 static struct grant prepare(struct run *run, struct call *call)
 {
-    if (!fit(call, 0))
+    if (!fit_window(run, call))
         return (struct grant){
             .kind = GRANT_REFUSED,
             .reason = arena_printf(run->site.arena,
@@ -132,6 +156,7 @@ struct grant launch_attempt(struct run *run, struct call *call)
     attempt->effort = call->request->effort;
     attempt->max_output = grant.limit;
     attempt->search = call->search;
+    attempt->has_images = prompt_image_tokens(&call->prompt) > 0;
     attempt->avoid = call->avoid;
     attempt->continuation = call->continuation;
     if (call->provider->advisor)

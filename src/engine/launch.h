@@ -10,6 +10,9 @@ void launch_measure(struct run *run, struct call *call);
 /* Fits the prompt, reserves the money and, if that is granted, sends the attempt. */
 struct grant launch_attempt(struct run *run, struct call *call);
 
+/* From now on the call goes without its images, if it has any. `why` is the cause and remedy. */
+void launch_without_images(struct run *run, struct call *call, const char *why);
+
 /* Closes and forgets what either began. */
 void launch_close(struct call *call);
 

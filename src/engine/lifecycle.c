@@ -93,6 +93,31 @@ static void announce(struct run *run, const char *verb)
     events_run(run, "run_started", verb);
 }
 
+/* Takes each `image_data` out of its object, and adds [object, data] to `aside`. */
+static void set_images_aside(json_t *value, json_t *aside)
+{
+    if (js_str(value, "image_data")) {
+        js_push(aside, json_pack("[OO]", value, js_at(value, "image_data")));
+        json_object_del(value, "image_data");
+    }
+    const char *key;
+    json_t *member;
+    json_object_foreach (value, key, member)
+        set_images_aside(member, aside);
+    js_each (item, value)
+        set_images_aside(item, aside);
+}
+
+/* Base64 can spell a key by chance, and replacing that would ruin the image. */
+static void scrub_inputs(struct run *run, json_t *inputs)
+{
+    json_t *aside = js_own(run->site.arena, json_array());
+    set_images_aside(inputs, aside);
+    secrets_scrub_json(&run->secrets, run->site.arena, inputs);
+    js_each (pair, aside)
+        js_set(js_at(pair, "0"), "image_data", json_incref(js_at(pair, "1")));
+}
+
 struct run *run_create(const struct run_site *site, struct run_record record, json_t *inputs,
                        const struct caps *caps, struct error *err)
 {
@@ -100,7 +125,7 @@ struct run *run_create(const struct run_site *site, struct run_record record, js
     record.created_ms = clock_wall_ms();
     record.cost_known = true;
     struct run *run = new_run(site, &record, caps);
-    secrets_scrub_json(&run->secrets, arena, inputs);
+    scrub_inputs(run, inputs);
     run->record.title = str_excerpt(arena, js_str_or(inputs, "prompt", ""), TITLE_BYTES);
 
     /* The lock comes first, so that nobody ever sees the run without an owner. */
@@ -179,6 +204,17 @@ static void add_unsaved(struct run *run, json_t *outcome)
         js_set_str(outcome, "answers_file", path);
 }
 
+/* Whatever the method and the role, whoever answered without seeing the images is named. */
+static void add_images_left_out(const struct run *run, json_t *outcome)
+{
+    json_t *by_slug = js_own(run->site.arena, json_object());
+    for (const struct call *call = run->first_call; call; call = call->next)
+        if (answer_is_usable(&call->answer))
+            js_set_optional(by_slug, call->request->slug, call->answer.images_left_out);
+    if (json_object_size(by_slug))
+        js_set(outcome, "images_left_out", json_incref(by_slug));
+}
+
 struct run_record run_end(struct run *run, json_t *outcome, const struct error *failure)
 {
     struct run_record *record = &run->record;
@@ -186,6 +222,7 @@ struct run_record run_end(struct run *run, json_t *outcome, const struct error *
     record->wall_ms = run_wall_ms(run);
     record->partial = run->shortfall.length || record->state != RUN_DONE || run->unsaved;
     json_object_update(outcome, run->estimate);
+    add_images_left_out(run, outcome);
     if (run->shortfall.length)
         js_set_str(outcome, "partial_reason", run->shortfall.data);
     if (record->state == RUN_FAILED && failure)

@@ -43,13 +43,19 @@ static int64_t weigh(scale *units, const char *text)
     return weight;
 }
 
+void prompt_add_part(struct arena *arena, struct prompt *prompt, const struct part *part)
+{
+    struct part *copy = arena_alloc(arena, sizeof *copy);
+    *copy = *part;
+    copy->next = NULL;
+    *(prompt->last ? &prompt->last->next : &prompt->first) = copy;
+    prompt->last = copy;
+}
+
 void prompt_add_trimmable(struct arena *arena, struct prompt *prompt, enum rank rank,
                           const char *label, const char *text)
 {
-    struct part *part = arena_alloc(arena, sizeof *part);
-    *part = (struct part){.text = text, .label = label, .rank = rank};
-    *(prompt->last ? &prompt->last->next : &prompt->first) = part;
-    prompt->last = part;
+    prompt_add_part(arena, prompt, &(struct part){.text = text, .label = label, .rank = rank});
 }
 
 void prompt_add(struct arena *arena, struct prompt *prompt, const char *text)
@@ -66,12 +72,29 @@ struct prompt prompt_copy(struct arena *arena, const struct prompt *prompt)
 {
     struct prompt copy = {.system_prompt = prompt->system_prompt};
     for (const struct part *part = prompt->first; part; part = part->next) {
-        prompt_add_trimmable(arena, &copy, part->rank, part->label, part->text);
-        copy.last->ends_turn = part->ends_turn;
+        prompt_add_part(arena, &copy, part);
         if (part == prompt->last_shared)
             copy.last_shared = copy.last;
     }
     return copy;
+}
+
+struct prompt prompt_without_images(struct arena *arena, const struct prompt *prompt)
+{
+    struct prompt copy = prompt_copy(arena, prompt);
+    for (struct part *part = copy.first; part; part = part->next) {
+        part->text = part->image ? part->stand_in : part->text;
+        part->image = NULL;
+    }
+    return copy;
+}
+
+int64_t prompt_image_tokens(const struct prompt *prompt)
+{
+    int64_t tokens = 0;
+    for (const struct part *part = prompt->first; part; part = part->next)
+        tokens += part->image ? part->image->tokens : 0;
+    return tokens;
 }
 
 size_t prompt_bytes(const struct prompt *prompt)
@@ -87,14 +110,17 @@ int64_t prompt_tokens(const struct prompt *prompt)
     int64_t weight = weigh(as_tokens, prompt->system_prompt);
     for (const struct part *part = prompt->first; part; part = part->next)
         weight += weigh(as_tokens, part->text);
-    return (weight + UNITS - 1) / UNITS;
+    return (weight + UNITS - 1) / UNITS + prompt_image_tokens(prompt);
 }
 
 uint64_t prompt_hash(const struct prompt *prompt, uint64_t hash)
 {
     hash = hash_text(hash, prompt->system_prompt);
-    for (const struct part *part = prompt->first; part; part = part->next)
+    for (const struct part *part = prompt->first; part; part = part->next) {
         hash = hash_text(hash, part->text);
+        if (part->image)
+            hash = hash_text(hash, part->image->data);
+    }
     return hash;
 }
 
@@ -184,6 +210,7 @@ static void add_piece(struct arena *arena, struct buf *text, const struct piece 
     buf_add(text, piece->part->text, piece->head);
     if (kept < piece->length) {
         buf_printf(text, CUT_MARK, piece->length - kept);
+        fitted->question_cut = fitted->question_cut || piece->part->rank == RANK_QUESTION;
         if (!fitted->trimmed)
             fitted->trimmed = js_own(arena, json_array());
         json_t *note = js_push(fitted->trimmed, json_object());
@@ -201,19 +228,24 @@ static void join(struct arena *arena, const struct prompt *prompt, const struct 
     int64_t weight = weigh(as_tokens, prompt->system_prompt);
     fitted->bytes = prompt->system_prompt ? strlen(prompt->system_prompt) : 0;
     fitted->messages = arena_array(arena, pieces->count, sizeof *fitted->messages);
+    struct image *images = arena_array(arena, pieces->count, sizeof *images);
     for (const struct piece *piece = pieces->list; piece < pieces->list + pieces->count; piece++) {
         struct message *message = &fitted->messages[fitted->message_count];
         add_piece(arena, &text, piece, fitted);
+        if (piece->part->image)
+            images[message->image_count++] = *piece->part->image;
         if (piece->part == prompt->last_shared)
             message->shared = text.length;
         if (!piece->part->ends_turn && piece->part->next)
             continue;
         fitted->bytes += text.length;
         message->text = buf_finish(&text, arena);
+        message->images = images;
+        images += message->image_count;
         message->from_model = fitted->message_count++ % 2;
         weight += weigh(as_tokens, message->text);
     }
-    fitted->tokens = weight / UNITS;
+    fitted->tokens = weight / UNITS + prompt_image_tokens(prompt);
 }
 
 bool prompt_fit(struct arena *arena, const struct prompt *prompt, int64_t most_tokens,
@@ -230,8 +262,9 @@ bool prompt_fit(struct arena *arena, const struct prompt *prompt, int64_t most_t
 
     /* No byte weighs more than a token, so most prompts need no weighing at all. */
     size_t bytes = prompt_bytes(prompt);
-    if (most_tokens && (int64_t)bytes > most_tokens &&
-        !squeeze(&pieces, prompt->system_prompt, as_tokens, most_tokens))
+    int64_t for_text = most_tokens - prompt_image_tokens(prompt);
+    if (most_tokens && (int64_t)bytes > for_text &&
+        !squeeze(&pieces, prompt->system_prompt, as_tokens, for_text))
         return false;
     if (most_bytes && bytes > most_bytes &&
         !squeeze(&pieces, prompt->system_prompt, as_bytes, (int64_t)most_bytes))

@@ -16,6 +16,8 @@ struct part {
     const char *text;
     const char *label; /* what a report of trimming calls it */
     enum rank rank;
+    const struct image *image; /* that the text speaks of, or NULL */
+    const char *stand_in;      /* the text for a model that is not shown the image */
     struct part *next;
     bool ends_turn;
 };
@@ -32,12 +34,22 @@ void prompt_add(struct arena *arena, struct prompt *prompt, const char *text);
 void prompt_add_trimmable(struct arena *arena, struct prompt *prompt, enum rank rank,
                           const char *label, const char *text);
 
+/* Adds a copy of a part, whose image is sent ahead of all the text of its turn. */
+void prompt_add_part(struct arena *arena, struct prompt *prompt, const struct part *part);
+
 /* Ends a turn of a conversation. The first is the user's, and then the two take turns. */
 void prompt_end_turn(struct prompt *prompt);
 
 /* A prompt with the same text, which can be added to without changing the first. */
 struct prompt prompt_copy(struct arena *arena, const struct prompt *prompt);
 
+/* The same with each image's stand-in, and no image. */
+struct prompt prompt_without_images(struct arena *arena, const struct prompt *prompt);
+
+/* 0 if it has no images. */
+int64_t prompt_image_tokens(const struct prompt *prompt);
+
+/* Of the text alone. */
 size_t prompt_bytes(const struct prompt *prompt);
 uint64_t prompt_hash(const struct prompt *prompt, uint64_t hash);
 
@@ -47,14 +59,15 @@ int64_t prompt_tokens(const struct prompt *prompt);
 struct fitted {
     struct message *messages;
     size_t message_count;
-    int64_t tokens;  /* as prompt_tokens() counts, with the system prompt */
-    size_t bytes;    /* likewise */
-    json_t *trimmed; /* [{label, kept_bytes, of_bytes}], or NULL if nothing was */
+    int64_t tokens;    /* as prompt_tokens() counts, with the system prompt */
+    size_t bytes;      /* as prompt_bytes() does */
+    bool question_cut; /* trimming all else was not enough */
+    json_t *trimmed;   /* [{label, kept_bytes, of_bytes}], or NULL if nothing was */
 };
 
 /*
  * Joins the parts, cutting the middle out of the longest trimmable ones until the whole is within
- * both limits (0 for none). False if even the fixed parts are too long.
+ * both limits (0 for none). False if even the fixed parts and images are too long.
  */
 bool prompt_fit(struct arena *arena, const struct prompt *prompt, int64_t most_tokens,
                 size_t most_bytes, struct fitted *fitted);

@@ -1,6 +1,7 @@
 #include "engine/retry.h"
 
 #include "catalog/lineage.h"
+#include "engine/launch.h"
 #include "os/clock.h"
 #include "os/random.h"
 
@@ -100,6 +101,11 @@ const char *retry_plan(struct run *run, struct call *call)
         call->search = false;
         call->abilities_dropped++;
         return "web search was rejected, trying again without it";
+    }
+    if (advice == ADVICE_NO_IMAGES) {
+        launch_without_images(run, call, call->answer.error);
+        call->abilities_dropped++;
+        return "the images were rejected, trying again without them";
     }
     if (call->tries >= MOST_TRIES + call->hops + call->abilities_dropped)
         return NULL;

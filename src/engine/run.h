@@ -59,6 +59,7 @@ struct answer {
     const char *session; /* for a follow-up: the one that an agent CLI began, or the request's */
     json_t *sources;     /* [{url, title}] that a search led it to cite, or NULL */
     json_t *trimmed;     /* see struct fitted */
+    const char *images_left_out; /* why it was not shown the prompt's images, or NULL */
     int64_t latency_ms, tokens_in, tokens_out;
     int64_t searches;  /* how many it made, over all its attempts */
     bool could_search; /* false unless search was on offer and the provider accepted that */

@@ -30,6 +30,7 @@ struct call {
     int64_t timeout_ms;
 
     /* What the next attempt will be sent with. */
+    struct prompt prompt;       /* the request's, less any images that it cannot be shown */
     int64_t limit, least_limit; /* the output limit wanted, and the lowest worth sending */
     int64_t window;
     bool cuts_silently; /* the window was measured, since the server would not say it was passed */

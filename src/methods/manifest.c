@@ -32,6 +32,7 @@ static json_t *new_entry(struct arena *arena, const struct seat *seat, const cha
         js_set_bool(entry, "cost_known", false);
     if (answer->trimmed)
         js_set(entry, "trimmed", json_incref(answer->trimmed));
+    js_set_optional(entry, "images_left_out", answer->images_left_out);
     js_set_str(entry, "error", answer->error);
     return entry;
 }
@@ -108,13 +109,15 @@ const char *manifest_notice(struct arena *arena, const struct answers *answers,
                             const json_t *left_out)
 {
     json_t *trimmed = js_own(arena, json_array()), *cut_off = js_own(arena, json_array());
-    json_t *absent = js_own(arena, json_array());
+    json_t *absent = js_own(arena, json_array()), *unseeing = js_own(arena, json_array());
     const char *why_cut = NULL;
     for (const struct seat *seat = answers->seats; seat < answers->seats + answers->count; seat++) {
         if (answer_is_usable(seat->answer) && seat->answer->trimmed)
             js_push(trimmed, js_text(seat->who->slug));
         if (answer_is_usable(seat->answer) && seat->answer->status == STATUS_TRUNCATED)
             js_push(cut_off, js_text(seat->who->slug));
+        if (answer_is_usable(seat->answer) && seat->answer->images_left_out)
+            js_push(unseeing, js_text(seat->who->slug));
         if (answer_is_usable(seat->answer) && seat->answer->error)
             why_cut = seat->answer->error;
     }
@@ -125,6 +128,7 @@ const char *manifest_notice(struct arena *arena, const struct answers *answers,
     add_independence(arena, &text, answers);
     add_names(&text, "Left out of the tier:", absent);
     add_names(&text, "The prompt was trimmed to fit", trimmed);
+    add_names(&text, "Answered without seeing the images:", unseeing);
     add_names(&text, "Cut off at the output limit:", cut_off);
     if (why_cut)
         buf_printf(&text, " %s", why_cut);

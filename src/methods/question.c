@@ -5,6 +5,7 @@
 #include "base/str.h"
 #include "base/template.h"
 #include "context/attachment.h"
+#include "context/image.h"
 #include "methods/outbound.h"
 #include "methods/uri.h"
 
@@ -72,20 +73,39 @@ void question_quote(struct arena *arena, struct prompt *prompt, const char *tag,
     }
     buf_puts(&opening, ">\n");
     prompt_add(arena, prompt, buf_finish(&opening, arena));
-    prompt_add_trimmable(arena, prompt, content->rank, content->label,
-                         without_closing(arena, content->text, tag));
+    struct part quoted = *content;
+    quoted.text = without_closing(arena, content->text, tag);
+    prompt_add_part(arena, prompt, &quoted);
     prompt_add(arena, prompt,
                arena_printf(arena, "%s</%s>\n\n", str_ends(content->text, "\n") ? "" : "\n", tag));
+}
+
+static struct part image_part(struct arena *arena, const json_t *attachment, size_t number)
+{
+    struct image *image = arena_alloc(arena, sizeof *image);
+    *image = (struct image){
+        .media_type = js_str(attachment, "media_type"),
+        .data = js_str(attachment, "image_data"),
+        .tokens = image_tokens(js_int(attachment, "width", 0), js_int(attachment, "height", 0)),
+    };
+    return (struct part){
+        .text = template_fill(arena, "image", "number", arena_printf(arena, "%zu", number), NULL),
+        .rank = RANK_FIXED,
+        .image = image,
+        .stand_in = template_fill(arena, "image-left-out", NULL),
+    };
 }
 
 static void add_question(struct arena *arena, struct prompt *prompt, const json_t *turn,
                          enum rank rank)
 {
     const struct part *before = prompt->last;
+    size_t images = 0;
     js_each (attachment, js_at(turn, "attachments")) {
-        struct part content = {.text = js_str_or(attachment, "text", ""),
-                               .label = js_str(attachment, "label"),
-                               .rank = RANK_MATERIAL};
+        struct part content = {.text = js_str_or(attachment, "text", ""), .rank = RANK_MATERIAL};
+        if (js_str(attachment, "image_data"))
+            content = image_part(arena, attachment, ++images);
+        content.label = js_str(attachment, "label");
         question_quote(arena, prompt, "attachment", (const char *[]){"name", content.label, NULL},
                        &content);
     }
@@ -137,6 +157,7 @@ void question_describe(struct arena *arena, const json_t *inputs, const char *ru
     js_each (attachment, js_at(inputs, "attachments")) {
         json_t *entry = js_push(list, json_copy(attachment));
         json_object_del(entry, "text");
+        json_object_del(entry, "image_data");
         js_set_str(entry, "resource_uri", uri_attachment(arena, run_id, json_array_size(list)));
     }
 }

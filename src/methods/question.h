@@ -24,7 +24,7 @@ void question_quote(struct arena *arena, struct prompt *prompt, const char *tag,
 /* Tells an agent CLI that it may read the project. Others' prompts are left as they are. */
 void question_invite_reading(struct arena *arena, struct request *request);
 
-/* Lists what was attached, without its text, in an outcome. */
+/* Lists what was attached, without its content, in an outcome. */
 void question_describe(struct arena *arena, const json_t *inputs, const char *run_id,
                        json_t *outcome);
 

@@ -3,6 +3,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/base64.h"
+#include "base/str.h"
 #include "catalog/slug.h"
 #include "methods/answers.h"
 #include "methods/report.h"
@@ -62,7 +64,21 @@ static void add_calls(struct arena *arena, json_t *files, const struct call_reco
     add_json(files, "calls.json", list);
 }
 
-/* An object from each file's name to its text. */
+/* An image is given the ending of its real type, so that a viewer opens it whatever its label. */
+static void add_attachment(struct arena *arena, json_t *files, json_t *attachment, size_t number)
+{
+    const char *name = arena_printf(arena, "attachments/%zu-%s", number,
+                                    slug_of(arena, js_str_or(attachment, "label", "")));
+    if (!js_str(attachment, "image_data")) {
+        js_set_optional(files, name, js_str(attachment, "text"));
+        return;
+    }
+    const char *ending = str_replace(arena, js_str(attachment, "media_type"), "image/", ".");
+    bool has_it = str_ends(name, ending) || (str_eq(ending, ".jpeg") && str_ends(name, ".jpg"));
+    js_set(files, arena_printf(arena, "%s%s", name, has_it ? "" : ending), json_incref(attachment));
+}
+
+/* An object from each file's name to its text, or to the attachment that is its image. */
 static json_t *gather_files(struct op_call *call, const struct run_record *record,
                             struct error *err)
 {
@@ -79,13 +95,21 @@ static json_t *gather_files(struct op_call *call, const struct run_record *recor
     add_json(files, "result.json", report);
     add_json(files, "registry_snapshot.json", registry_snapshot(arena, inputs));
     add_calls(arena, files, &calls);
-    size_t number = 0;
-    js_each (attachment, js_at(inputs, "attachments")) {
-        const char *name = slug_of(arena, js_str_or(attachment, "label", ""));
-        js_set_optional(files, arena_printf(arena, "attachments/%zu-%s", ++number, name),
-                        js_str(attachment, "text"));
-    }
+    js_each (attachment, js_at(inputs, "attachments"))
+        add_attachment(arena, files, attachment, attachment_index + 1);
     return files;
+}
+
+static int write_file(struct arena *arena, const char *path, const json_t *content,
+                      struct error *err)
+{
+    const char *bytes = json_string_value(content);
+    size_t length = json_string_length(content);
+    if (!bytes)
+        bytes = base64_decode(arena, js_str(content, "image_data"), &length);
+    if (file_make_folder(path_parent(arena, path), err) < 0)
+        return -1;
+    return file_write(path, bytes, length, err);
 }
 
 int archive_export(struct op_call *call, json_t *result, struct error *err)
@@ -108,9 +132,7 @@ int archive_export(struct op_call *call, json_t *result, struct error *err)
     json_t *written = js_set(result, "files", json_array());
     for (const char **name = names; *name; name++) {
         const char *path = path_join(arena, folder, *name);
-        const char *text = json_string_value(json_object_get(files, *name));
-        if (file_make_folder(path_parent(arena, path), err) < 0 ||
-            file_write(path, text, strlen(text), err) < 0)
+        if (write_file(arena, path, json_object_get(files, *name), err) < 0)
             return -1;
         js_push(written, js_text(*name));
     }

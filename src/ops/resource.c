@@ -21,11 +21,11 @@ json_t *resource_templates(struct arena *arena)
          MARKDOWN},
         {URI_PREFIX "{run_id}/synthesis", "synthesis", "A run's verdict", MARKDOWN},
         {URI_PREFIX "{run_id}/attachments/{number}", "attachment", "An attachment, counting from 1",
-         PLAIN},
+         NULL},
     };
     json_t *templates = js_own(arena, json_array());
     for (size_t i = 0; i < COUNT(rows); i++)
-        js_push(templates, json_pack("{ssssssss}", "uriTemplate", rows[i][0], "name", rows[i][1],
+        js_push(templates, json_pack("{ssssssss*}", "uriTemplate", rows[i][0], "name", rows[i][1],
                                      "description", rows[i][2], "mimeType", rows[i][3]));
     return templates;
 }
@@ -62,27 +62,41 @@ static const char *unescaped(struct arena *arena, const char *segment)
     return str_replace(arena, str_replace(arena, segment, "%3A", ":"), "%3a", ":");
 }
 
-/* `path` is the run's id, the kind of text and perhaps a name. NULL, with no error, for no text. */
-static const char *find_text(struct arena *arena, struct store *store, const char *const *path,
-                             struct error *err)
+static json_t *as_text(const char *media_type, const char *text)
+{
+    return text ? json_pack("{ssss}", "mimeType", media_type, "text", text) : NULL;
+}
+
+static json_t *as_content(const json_t *attachment)
+{
+    const char *data = js_str(attachment, "image_data");
+    if (data)
+        return json_pack("{ssss}", "mimeType", js_str(attachment, "media_type"), "blob", data);
+    return as_text(PLAIN, js_str(attachment, "text"));
+}
+
+/* `path` is the run's id, a kind and perhaps a name. A new object, or NULL with no error for none.
+ */
+static json_t *find_content(struct arena *arena, struct store *store, const char *const *path,
+                            struct error *err)
 {
     struct run_record record;
     if (!path[0] || !path[1] || (path[2] && path[3]) ||
         runs_find(store, arena, path[0], &record, err) < 0 || report_check_kept(&record, err) < 0)
         return NULL;
     if (str_eq(path[1], "synthesis") && !path[2])
-        return js_str(runs_outcome(store, arena, record.id, err), "synthesis");
+        return as_text(MARKDOWN, js_str(runs_outcome(store, arena, record.id, err), "synthesis"));
     if (str_eq(path[1], "responses") && path[2]) {
         const struct seat *seat =
             history_answer(arena, store, &record, unescaped(arena, path[2]), err);
-        return seat ? seat->answer->text : NULL;
+        return seat ? as_text(MARKDOWN, seat->answer->text) : NULL;
     }
     double number;
     if (!str_eq(path[1], "attachments") || !str_to_number(path[2], &number) || number < 1 ||
         number > INT16_MAX)
         return NULL;
     const json_t *attachments = js_at(runs_inputs(store, arena, record.id, err), "attachments");
-    return js_str(json_array_get(attachments, (size_t)number - 1), "text");
+    return as_content(json_array_get(attachments, (size_t)number - 1));
 }
 
 json_t *resource_read(struct arena *arena, struct engine *engine, const char *uri,
@@ -96,13 +110,11 @@ json_t *resource_read(struct arena *arena, struct engine *engine, const char *ur
               str_excerpt(arena, uri, 200));
     bool ours = str_starts(uri, URI_PREFIX) && strlen(uri) < KIB;
     const char **path = str_split(arena, ours ? uri + strlen(URI_PREFIX) : "", '/');
-    const char *text = find_text(arena, store, path, err);
+    json_t *content = js_own(arena, find_content(arena, store, path, err));
     engine_return_store(engine, store);
-    if (!text && err->kind != ERROR_INTERNAL)
+    if (!content && err->kind != ERROR_INTERNAL)
         err->kind = ERROR_RUN_NOT_FOUND;
-    if (!text)
-        return NULL;
-    return js_own(arena,
-                  json_pack("{ssssss}", "uri", uri, "mimeType",
-                            str_eq(path[1], "attachments") ? PLAIN : MARKDOWN, "text", text));
+    if (content)
+        js_set_str(content, "uri", uri);
+    return content;
 }

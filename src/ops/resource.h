@@ -14,7 +14,7 @@ json_t *resource_templates(struct arena *arena);
 /* An array of {uri, name, mimeType}: the syntheses and answers of the latest few runs. */
 json_t *resource_list(struct arena *arena, struct engine *engine, struct error *err);
 
-/* {uri, mimeType, text}. A URI that names nothing is an ERROR_RUN_NOT_FOUND. */
+/* {uri, mimeType, text}, or for an image `blob`. A URI of nothing is an ERROR_RUN_NOT_FOUND. */
 json_t *resource_read(struct arena *arena, struct engine *engine, const char *uri,
                       struct error *err);
 

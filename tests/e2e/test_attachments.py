@@ -99,9 +99,9 @@ def test_every_encoding_reads_alike(agent: Agent) -> None:
 
 def test_a_bad_file_fails_the_call_by_name(agent: Agent) -> None:
     (agent.cwd / "fine.txt").write_text(TEXT)
-    (agent.cwd / "logo.png").write_bytes(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR")
+    (agent.cwd / "data.gz").write_bytes(b"\x1f\x8b\x08\0\0\0\0\0")
 
-    assert "logo.png is a binary file" in agent.is_refused("fine.txt", "logo.png")
+    assert "data.gz is a binary file" in agent.is_refused("fine.txt", "data.gz")
     assert "gone.txt does not exist" in agent.is_refused("gone.txt")
     assert "32" in agent.is_refused(*["fine.txt"] * 33)
 

@@ -1,5 +1,6 @@
 """The vendors' own SDKs read from the mock what it was told to say, so it is true to life."""
 
+import base64
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
@@ -10,7 +11,7 @@ import pytest
 from google import genai
 from google.genai import errors as genai_errors
 
-from support import WIRES, Failure, MockProvider, Reply, Usage, made_up_key
+from support import ROOT, WIRES, Failure, MockProvider, Reply, Usage, made_up_key
 from support.exchange import FailureKind
 from support.search import search_terms
 
@@ -234,6 +235,26 @@ def test_the_sdk_reads_sources_and_searches(mock: MockProvider, wire: str, strea
 
     assert (reading.text, reading.sources, reading.searches) == (TEXT, sources, 2)
     assert mock.requests[0].search
+
+
+def test_the_mock_reads_the_sdks_images(mock: MockProvider) -> None:
+    data = (ROOT / "tests/data/images/plain.png").read_bytes()
+    encoded, url, key = base64.b64encode(data).decode(), f"{mock.url}/lab", made_up_key("lab")
+    source = {"type": "base64", "media_type": "image/png", "data": encoded}
+    data_url = f"data:image/png;base64,{encoded}"
+
+    def turn(**block: Any) -> list[dict[str, Any]]:
+        return [{"role": "user", "content": [block]}]
+
+    ask(mock, "anthropic", messages=turn(type="image", source=source))
+    ask(mock, "chat", messages=turn(type="image_url", image_url={"url": data_url}))
+    with openai_client(url, key) as client:
+        client.responses.create(model="m", input=turn(type="input_image", image_url=data_url))
+    with genai.Client(api_key=key, http_options={"base_url": url}) as gemini:
+        part = genai.types.Part.from_bytes(data=data, mime_type="image/png")
+        gemini.models.generate_content(model="m", contents=[part])
+
+    assert [request.images for request in mock.requests] == [[("image/png", data)]] * 4
 
 
 def test_the_sdk_sees_a_refusal_apart_from_text(mock: MockProvider) -> None:

@@ -111,6 +111,7 @@ class Request:
     effort: str | None = None
     stream: bool = False
     search: bool = False  # the vendor's web search tool was offered
+    images: list[tuple[str, bytes]] = field(default_factory=list)  # (media type, file)
 
     # These are read only from an agent CLI's requests.
     tools: list[str] = field(default_factory=list)  # the names on offer

@@ -56,6 +56,12 @@ static void mark_for_cache(struct request *request, json_t *list)
     }
 }
 
+static json_t *image_block(const struct image *image)
+{
+    return json_pack("{ss s{ss ss ss}}", "type", "image", "source", "type", "base64", "media_type",
+                     image->media_type, "data", image->data);
+}
+
 static void write_request(struct request *request)
 {
     const struct attempt *attempt = request->attempt;
@@ -71,6 +77,7 @@ static void write_request(struct request *request)
     json_t *messages = js_set(body, "messages", json_array());
     request_add_messages(request, messages);
     mark_for_cache(request, messages);
+    request_add_images(request, messages, "text", image_block);
     json_t *paused = js_read(attempt->arena, attempt->continuation);
     if (json_array_size(paused))
         js_push(messages, json_pack("{ss sO}", "role", "assistant", "content", paused));

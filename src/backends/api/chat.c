@@ -39,6 +39,12 @@ static void write_effort(const struct request *request)
         js_set_str(request->body, field, request->effort);
 }
 
+static json_t *image_block(const struct image *image)
+{
+    return json_pack("{ss s{so}}", "type", "image_url", "image_url", "url",
+                     request_image_url(image));
+}
+
 static void write_request(struct request *request)
 {
     json_t *body = request->body;
@@ -49,6 +55,7 @@ static void write_request(struct request *request)
         js_push(messages,
                 json_pack("{ss so}", "role", "system", "content", js_text(request->system_prompt)));
     request_add_messages(request, messages);
+    request_add_images(request, messages, "text", image_block);
     js_set_int(body, limit_field(request), request->attempt->max_output);
     if (request->effort)
         write_effort(request);

@@ -209,6 +209,18 @@ static bool lacks_ability(const struct failure *failure, const char *pattern)
     return rejected && !failure->reply->written && says(failure, pattern);
 }
 
+/* Images outweigh any text, so it is they that make a request too large. */
+static bool rejected_images(const struct failure *failure)
+{
+    static const char signs[] = "image_url|input_image|inline_?data|multi.?modal|mime.?type|"
+                                "content.? must be a string|" WORD("images?|vision");
+    return failure->attempt->has_images &&
+           !says(failure, "context[_ ](length|window|size|limit)") &&
+           (failure->complaint.status == 413 || lacks_ability(failure, signs)) &&
+           conclude(failure, STATUS_ERROR, ADVICE_NO_IMAGES, "The provider rejected the images",
+                    "Attach smaller ones as PNG or JPEG, or ask a model that can see.");
+}
+
 static bool rejected_search(const struct failure *failure)
 {
     return failure->attempt->search &&
@@ -338,8 +350,9 @@ void failure_end(struct reply *reply, const json_t *message)
 {
     /* In order: a status such as 429 or 400 means several things, and the gravest goes first. */
     static bool (*const rules[])(const struct failure *) = {
-        redirected, low_credit,      no_credit,       filtered,      bad_key,         rate_limited,
-        overflowed, output_too_high, rejected_search, unknown_model, rejected_option, by_status,
+        redirected,    low_credit,      no_credit,  filtered,        bad_key,
+        rate_limited,  rejected_images, overflowed, output_too_high, rejected_search,
+        unknown_model, rejected_option, by_status,
     };
     struct attempt *attempt = reply->attempt;
     const struct http_reply *http = reply->http;

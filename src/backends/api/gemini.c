@@ -38,6 +38,17 @@ static json_t *content_of(const char *role, const char *text)
     return json_pack("{ss* s[{so}]}", "role", role, "parts", "text", js_text(text));
 }
 
+static json_t *turn_of(const struct message *message)
+{
+    json_t *content = content_of(message->from_model ? "model" : "user", message->text);
+    for (size_t i = 0; i < message->image_count; i++)
+        json_array_insert_new(js_at(content, "parts"), i,
+                              json_pack("{s{ss ss}}", "inlineData", "mimeType",
+                                        message->images[i].media_type, "data",
+                                        message->images[i].data));
+    return content;
+}
+
 static const char *thinking_level(const struct request *request)
 {
     char *level = arena_strdup(request->attempt->arena, request->effort);
@@ -57,10 +68,8 @@ static void write_request(struct request *request)
     if (request->system_prompt)
         js_set(body, "systemInstruction", content_of(NULL, request->system_prompt));
     json_t *contents = js_set(body, "contents", json_array());
-    for (size_t i = 0; i < attempt->message_count; i++) {
-        const struct message *message = &request->messages[i];
-        js_push(contents, content_of(message->from_model ? "model" : "user", message->text));
-    }
+    for (size_t i = 0; i < attempt->message_count; i++)
+        js_push(contents, turn_of(&request->messages[i]));
     json_t *config = js_set(body, "generationConfig", json_object());
     js_set_int(config, "maxOutputTokens", attempt->max_output);
     if (request->effort)

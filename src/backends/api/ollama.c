@@ -7,6 +7,7 @@
 #include <strings.h>
 
 #include "backends/api/driver.h"
+#include "base/str.h"
 #include "net/url.h"
 
 enum {
@@ -73,6 +74,13 @@ static void after_loading(void *data, const struct http_reply *reply)
         driver->attempt->done = true;
 }
 
+static const json_t *naming_model(const struct attempt *attempt)
+{
+    json_t *body = js_own(attempt->arena, json_object());
+    js_set_str(body, "model", attempt->who->model);
+    return body;
+}
+
 static void after_first_look(void *data, const struct http_reply *reply)
 {
     struct driver *driver = data;
@@ -81,12 +89,24 @@ static void after_first_look(void *data, const struct http_reply *reply)
         attempt->done = true;
         return;
     }
-    json_t *body = js_own(attempt->arena, json_object());
-    js_set_str(body, "model", attempt->who->model);
-    ask(driver, "/api/generate", body, after_loading);
+    ask(driver, "/api/generate", naming_model(attempt), after_loading);
+}
+
+/* Ollama may drop an image as silently as it cuts a prompt, so trying one would tell nothing. */
+static void after_showing(void *data, const struct http_reply *reply)
+{
+    struct driver *driver = data;
+    struct arena *arena = driver->attempt->arena;
+    const json_t *shown = js_read(arena, buf_text(&reply->body));
+    const char **capabilities = js_names(arena, js_at(shown, "capabilities"));
+    driver->attempt->blind = *capabilities && str_index(capabilities, "vision") < 0;
+    ask(driver, "/api/ps", NULL, after_first_look);
 }
 
 void ollama_measure(struct driver *driver)
 {
-    ask(driver, "/api/ps", NULL, after_first_look);
+    if (driver->attempt->has_images)
+        ask(driver, "/api/show", naming_model(driver->attempt), after_showing);
+    else
+        ask(driver, "/api/ps", NULL, after_first_look);
 }

@@ -43,6 +43,31 @@ void request_add_messages(const struct request *request, json_t *list)
     }
 }
 
+void request_add_images(const struct request *request, json_t *list, const char *text_type,
+                        json_t *(*block_of)(const struct image *image))
+{
+    size_t count = request->attempt->message_count, first = json_array_size(list) - count;
+    for (size_t i = 0; i < count; i++) {
+        const struct message *message = &request->messages[i];
+        if (!message->image_count)
+            continue;
+        json_t *entry = json_array_get(list, first + i), *text = js_at(entry, "content");
+        json_t *blocks = json_array();
+        for (size_t j = 0; j < message->image_count; j++)
+            js_push(blocks, block_of(&message->images[j]));
+        if (json_is_array(text))
+            json_array_extend(blocks, text);
+        else
+            js_push(blocks, json_pack("{ss sO}", "type", text_type, "text", text));
+        js_set(entry, "content", blocks);
+    }
+}
+
+json_t *request_image_url(const struct image *image)
+{
+    return json_sprintf("data:%s;base64,%s", image->media_type, image->data);
+}
+
 void request_authorise(const struct attempt *attempt, const char *key_header, json_t *headers)
 {
     const struct provider *provider = attempt->provider;

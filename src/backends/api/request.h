@@ -45,6 +45,16 @@ const char *request_versioned(const struct request *request, const char *version
 /* Adds {"role", "content"} to `list` for each message, with the content a plain string. */
 void request_add_messages(const struct request *request, json_t *list);
 
+/*
+ * Puts each message's images ahead of its text in such a `list`, which has those messages last. A
+ * plain string becomes a block of `text_type`.
+ */
+void request_add_images(const struct request *request, json_t *list, const char *text_type,
+                        json_t *(*block_of)(const struct image *image));
+
+/* A new string: the image as a data: URL. */
+json_t *request_image_url(const struct image *image);
+
 /* Adds the provider's key and its row's extra headers. `key_header` is as in a request. */
 void request_authorise(const struct attempt *attempt, const char *key_header, json_t *headers);
 

@@ -16,13 +16,21 @@ static const struct stop_name stops[] = {
     {NULL, STOP_FAULT},
 };
 
+static json_t *image_block(const struct image *image)
+{
+    return json_pack("{ss ss so}", "type", "input_image", "detail", "auto", "image_url",
+                     request_image_url(image));
+}
+
 static void write_request(struct request *request)
 {
     json_t *body = request->body;
     request->path = "/responses";
     js_set_str(body, "model", request->attempt->who->model);
     js_set_optional(body, "instructions", request->system_prompt);
-    request_add_messages(request, js_set(body, "input", json_array()));
+    json_t *input = js_set(body, "input", json_array());
+    request_add_messages(request, input);
+    request_add_images(request, input, "input_text", image_block);
     js_set_int(body, "max_output_tokens", MAX(request->attempt->max_output, LEAST_OUTPUT));
     if (request->effort)
         js_set(body, "reasoning", json_pack("{ss}", "effort", request->effort));

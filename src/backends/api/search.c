@@ -40,7 +40,9 @@ void search_cite(struct attempt *attempt, const char *url, const char *title)
     if (!known || (str_eq(known, url) && !str_blank(title)))
         js_set_str(attempt->cited, url,
                    str_blank(title) ? url : str_excerpt(attempt->arena, title, LONGEST_TITLE));
-    search_count(attempt, 1);
+    /* Not every provider gives a count. A later hop may cite what an earlier one paid for. */
+    if (!attempt->continuation)
+        search_count(attempt, 1);
 }
 
 void search_cite_object(struct attempt *attempt, const json_t *source)

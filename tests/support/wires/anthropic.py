@@ -7,6 +7,7 @@ from typing import Any
 from ..exchange import Failure, Json, Reply, Request, Usage
 from .common import (
     HALFWAY,
+    add_image,
     bearer,
     blocks_of,
     check,
@@ -56,6 +57,9 @@ def read(request: Request) -> None:
         check(message["content"], "messages.content", "must not be empty")
         for block in blocks_of(message["content"]):
             check(block.get("text", "-").strip(), "messages.content", "text must not be empty")
+            if block["type"] == "image":
+                check_choice(block["source"]["type"], "source.type", "base64")
+                add_image(request, block["source"]["media_type"], block["source"]["data"])
 
 
 def _usage(usage: Usage) -> Json:

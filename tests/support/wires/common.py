@@ -1,6 +1,8 @@
 """Checks and framing that more than one wire format needs."""
 
+import base64
 import json
+import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -69,11 +71,32 @@ def text_of(content: Any) -> str:
     return "\n\n".join(block["text"] for block in blocks_of(content) if "text" in block)
 
 
+def add_image(request: Request, media_type: str, data: str) -> None:
+    check_choice(media_type, "media_type", "image/png image/jpeg image/webp image/gif")
+    try:
+        request.images.append((media_type, base64.b64decode(data, validate=True)))
+    except ValueError as fault:
+        raise Rejected("The image is not in base64.") from fault
+
+
+def _read_images(request: Request, content: Any) -> None:
+    chat = request.wire == "chat"
+    kinds = "text image_url" if chat else "input_text output_text input_image"
+    for block in blocks_of(content) if isinstance(content, list) else []:
+        check_choice(block["type"], "content.type", kinds)
+        if "image" in block["type"]:
+            url = block["image_url"]["url"] if chat else block["image_url"]
+            if not (found := re.fullmatch(r"data:([^;]+);base64,(.+)", url)):
+                raise Rejected("Expected a data URL.", "image_url")
+            add_image(request, *found.groups())
+
+
 def read_messages(request: Request, messages: list[Json]) -> None:
     """Read messages in OpenAI's style, where the system's is one of them."""
     for message in messages:
         role, text = message.get("role", ""), text_of(message.get("content"))
         check_choice(role, "role", "system developer user assistant")
+        _read_images(request, message.get("content"))
         if role in ("system", "developer"):
             request.system += text
         else:

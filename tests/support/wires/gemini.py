@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from ..exchange import Failure, Json, Reply, Request
 from .common import (
     Rejected,
+    add_image,
     check,
     check_choice,
     check_fields,
@@ -68,6 +69,10 @@ def read(request: Request) -> None:
         check_choice(role, "contents.role", "user model")
         check(content.get("parts"), "contents.parts", "must not be empty")
         request.messages.append((role.replace("model", "assistant"), text_of(content["parts"])))
+        for image in (part["inlineData"] for part in content["parts"] if "inlineData" in part):
+            # Like any protobuf JSON, it takes either spelling of a name and of base64.
+            data = image["data"].replace("-", "+").replace("_", "/")
+            add_image(request, image.get("mimeType") or image["mime_type"], data)
     request.search = "tools" in body
     check(body.get("tools") in (None, [{"googleSearch": {}}]), "tools", "expected googleSearch")
     check_limit(request.limit, "maxOutputTokens")

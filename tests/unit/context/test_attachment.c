@@ -59,7 +59,7 @@ static void one_bad_attachment_fails_them_all(void **state)
     shell(*state, "touch a; mkfifo pipe; printf '\\211PNG' > logo.png;"
                   "dd if=/dev/zero of=big bs=1 count=1 seek=5242880");
     assert_refused(*state, "['a', 'gone']", "Attachment 2: gone does not exist");
-    assert_refused(*state, "['logo.png']", "logo.png is a binary file");
+    assert_refused(*state, "['logo.png']", "logo.png is a PNG image with a damaged header");
     assert_refused(*state, "['big']", "5 MiB");
     assert_refused(*state, "['pipe']", "pipe or socket");
     assert_refused(*state, "['.']", "a folder");
