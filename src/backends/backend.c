@@ -2,6 +2,7 @@
 
 #include "backends/agents/agents.h"
 #include "backends/api/driver.h"
+#include "backends/host.h"
 
 const char *const status_names[] = {
     [STATUS_OK] = "OK",
@@ -18,5 +19,7 @@ const char *const status_names[] = {
 
 const struct backend *backend_for(const struct provider *provider)
 {
+    if (provider->is_hosted)
+        return &host_backend;
     return provider->advisor ? &agents_backend : &api_backend;
 }

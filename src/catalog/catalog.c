@@ -6,6 +6,7 @@
 #include "catalog/config.h"
 #include "catalog/dotenv.h"
 #include "catalog/refresh.h"
+#include "catalog/workflow.h"
 #include "os/env.h"
 #include "os/path.h"
 
@@ -34,6 +35,8 @@ static int add_user_files(struct catalog *catalog, struct error *err)
         if (!layer)
             return -1;
         forget_replaced_models(js_at(catalog->settings, "models"), js_at(layer, "models"));
+        workflows_add(catalog, js_at(layer, "workflows"),
+                      config_path(catalog->arena, catalog->home, file), NULL);
         js_merge(catalog->settings, layer);
         js_merge(catalog->user, layer);
     }
@@ -59,10 +62,13 @@ struct catalog *catalog_built_in(struct arena *arena, const char *home)
         .built_in = must(js_read(arena, embed_text("catalog.json"))),
         .user = js_own(arena, json_object()),
         .discovered = js_own(arena, json_object()),
+        .workflow_sources = js_own(arena, json_object()),
         .max_privacy = PRIVACY_AGGREGATOR,
     };
     catalog->settings = js_own(arena, json_deep_copy(catalog->built_in));
     js_set(catalog->settings, "stances", json_incref(js_read(arena, embed_text("stances.json"))));
+    js_set(catalog->settings, "workflows",
+           json_incref(js_read(arena, embed_text("workflows.json"))));
     catalog->listed = refresh_saved(catalog);
     js_merge(js_at(catalog->settings, "models"), js_at(catalog->listed, "aliases"));
     return catalog;

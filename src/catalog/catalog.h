@@ -19,6 +19,11 @@ struct catalog {
     json_t *user;     /* the user's own files, merged */
 
     json_t *home_env, *cwd_env; /* the two .env files */
+    json_t *workflow_sources;   /* see catalog/workflow.h */
+
+    /* NULL unless Pi started consult: see catalog/pi.h. */
+    const struct pi *pi;
+    json_t *pi_aliases; /* each is Pi's provider/id */
 
     /* Set by whoever loads the catalogue. Without it, no agent CLI is found. */
     const struct advisor_finder *finder;

@@ -21,4 +21,16 @@ enum config_file {
 json_t *config_read(struct arena *arena, const char *home, enum config_file file,
                     const json_t *below, struct error *err);
 
+const char *config_path(struct arena *arena, const char *home, enum config_file file);
+
+/* Any settings file as JSON, with no check of its shape. The arena owns it. */
+json_t *config_parse(struct arena *arena, const char *path, struct error *err);
+
+/*
+ * "FILE, line N" for the member that `under` (unless NULL) and then the NULL-ended `keys` lead to
+ * in a file that has been parsed. An item of a list has its index for a key.
+ */
+const char *config_place(struct arena *arena, const char *path, const char *under,
+                         const char *const *keys);
+
 #endif

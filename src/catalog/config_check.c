@@ -4,6 +4,7 @@
 
 #include "base/str.h"
 #include "catalog/provider.h"
+#include "catalog/workflow.h"
 #include "net/url.h"
 
 enum shape {
@@ -124,6 +125,7 @@ static const struct field settings[] = {
     FIELD("models", OBJECT, .members = models),
     FIELD("tiers", OBJECT, .members = tiers),
     FIELD("stances", OBJECT, .members = any_text),
+    FIELD("workflows", OBJECT),
     FIELD("defaults", OBJECT, .members = defaults),
     FIELD("max_privacy_tier", CHOICE, .choices = privacy_names),
     FIELD("trusted_roots", TEXTS),
@@ -244,5 +246,6 @@ bool config_check(struct arena *arena, const json_t *layer, const json_t *below,
     static const struct field root = FIELD("", OBJECT, .members = settings);
     *fault = (struct config_fault){0};
     struct walk walk = {.arena = arena, .fault = fault};
-    return check_value(&walk, &root, layer, below);
+    return check_value(&walk, &root, layer, below) &&
+           workflows_check(arena, js_at(layer, "workflows"), js_at(below, "workflows"), fault);
 }

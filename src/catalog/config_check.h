@@ -5,7 +5,7 @@
 #include "base/json.h"
 
 struct config_fault {
-    const char *keys[8]; /* the way to the faulty member, NULL-ended */
+    const char *keys[12]; /* the way to the faulty member, NULL-ended */
     const char *message;
 };
 

@@ -5,6 +5,7 @@
 #include "base/str.h"
 #include "catalog/advisor.h"
 #include "catalog/catalog.h"
+#include "catalog/pi.h"
 #include "net/url.h"
 
 enum {
@@ -96,11 +97,17 @@ const struct provider *provider_of_id(struct catalog *catalog, const char *id, c
     name = arena_strndup(catalog->arena, name, length);
     if (is_advisor)
         return advisor_provider(catalog, name, *model);
-    return **model ? provider_find(catalog, name) : NULL;
+    if (!**model)
+        return NULL;
+    return str_starts(name, PI_PREFIX) ? pi_provider(catalog, name) : provider_find(catalog, name);
 }
 
 const char *provider_lack(struct arena *arena, const struct provider *provider)
 {
+    if (provider->is_hosted)
+        return provider->link ? NULL
+                              : "Pi makes this call, with its own sign-in, and consult was started "
+                                "without Pi. Open Pi, where the command is /consult --resume RUN.";
     if (provider->advisor)
         return provider->advisor->access == ACCESS_NONE ? provider->advisor->problem : NULL;
     if (provider->key_name && !provider->key && provider->privacy != PRIVACY_LOCAL)

@@ -6,6 +6,7 @@
 
 struct advisor;
 struct catalog;
+struct host_link;
 
 /* In order of how far the user's text travels. */
 enum privacy {
@@ -27,13 +28,15 @@ struct provider {
     enum privacy privacy;
     int concurrency;
     const struct advisor *advisor; /* for an agent CLI, which has no URL or key here; else NULL */
+    bool is_hosted;                /* Pi makes its calls, so it has no URL, key or row here */
+    struct host_link *link;        /* the way to Pi, if Pi started consult */
     const json_t *row;             /* the whole row, for its quirks: see docs/panellists.md */
 };
 
 /* NULL if the catalogue has no such provider. The catalogue owns the result. */
 const struct provider *provider_find(struct catalog *catalog, const char *name);
 
-/* The same for provider/model or cli/AGENT[/model], setting `*model` to the rest of the id. */
+/* The same for a whole id, a CLI's or Pi's too, setting `*model` to the rest of it. */
 const struct provider *provider_of_id(struct catalog *catalog, const char *id, const char **model);
 
 /* NULL if it can be called. Otherwise a sentence that says what to set. */

@@ -81,7 +81,9 @@ static bool route_local_name(struct catalog *catalog, const char *name, struct r
 
 static bool route_id(struct catalog *catalog, const char *id, struct routes *routes)
 {
-    if (!provider_of(catalog, id))
+    /* Pi's models are named only by pi-consult's aliases, which bring their prices. */
+    const struct provider *provider = provider_of(catalog, id);
+    if (!provider || provider->is_hosted)
         return route_vendor_id(catalog, id, routes) || route_local_name(catalog, id, routes);
     routes->vendor = id;
     return true;

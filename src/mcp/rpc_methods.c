@@ -3,6 +3,7 @@
 #include "base/embed.h"
 #include "base/str.h"
 #include "mcp/host.h"
+#include "mcp/prompts.h"
 #include "mcp/tools.h"
 #include "ops/resource.h"
 
@@ -10,8 +11,8 @@
 
 static json_t *introduction(void)
 {
-    return json_pack("{s:{s:{}, s:{}}, s:s}", "capabilities", "tools", "resources", "instructions",
-                     embed_text("instructions.md"));
+    return json_pack("{s:{s:{}, s:{}, s:{}}, s:s}", "capabilities", "tools", "prompts", "resources",
+                     "instructions", embed_text("instructions.md"));
 }
 
 static void initialize(struct mcp_request *request)
@@ -115,6 +116,8 @@ static const struct rpc_method methods[] = {
     {"subscriptions/listen", listen_to_nothing, STATELESS, RPC_SLOW | RPC_ENDLESS},
     {"tools/list", mcp_tools_list, ALWAYS, RPC_PAGED | RPC_CACHEABLE},
     {"tools/call", mcp_tools_call, ALWAYS, RPC_SLOW},
+    {"prompts/list", mcp_prompts_list, ALWAYS, RPC_PAGED | RPC_CACHEABLE},
+    {"prompts/get", mcp_prompts_get, ALWAYS, RPC_SLOW},
     {"resources/templates/list", list_templates, ALWAYS, RPC_PAGED | RPC_CACHEABLE},
     {"resources/list", list_resources, ALWAYS, RPC_SLOW | RPC_PAGED | RPC_CACHEABLE},
     {"resources/read", read_resource, ALWAYS, RPC_SLOW | RPC_CACHEABLE},

@@ -1,6 +1,7 @@
 #include "ops/call.h"
 
 #include "backends/agents/agents.h"
+#include "catalog/pi.h"
 #include "os/clock.h"
 
 enum {
@@ -31,9 +32,12 @@ static struct catalog *with_finder(struct catalog *catalog)
 struct catalog *op_catalog(struct op_call *call, struct error *err)
 {
     struct run_site *site = &call->site;
-    if (!site->catalog)
-        site->catalog = with_finder(catalog_load(site->arena, engine_home(site->engine), err));
-    return site->catalog;
+    if (site->catalog)
+        return site->catalog;
+    struct catalog *catalog = catalog_load(site->arena, engine_home(site->engine), err);
+    if (catalog && call->caller.pi && pi_configure(catalog, call->caller.pi, err) < 0)
+        return NULL;
+    return site->catalog = with_finder(catalog);
 }
 
 struct catalog *op_built_in_catalog(struct op_call *call)

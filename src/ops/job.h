@@ -15,6 +15,7 @@
 struct caller {
     bool is_agent; /* confined to the trusted roots, and given results within the limit above */
     double wait_s; /* how long get_run waits by default */
+    const struct pi *pi; /* when Pi started consult, else NULL: see catalog/pi.h */
 };
 
 struct job;
