@@ -62,6 +62,7 @@ static void add_step(json_t *steps, const struct child *child)
     js_set_str(step, "synthesis", js_str(child->outcome, "synthesis"));
     js_set_num(step, "cost_usd", money_to_usd(child->record.cost));
     js_copy(step, child->outcome, "partial_reason");
+    js_copy(step, child->outcome, "images_left_out");
 }
 
 static int stop_at(struct run *run, size_t number, size_t total, const struct child *child,

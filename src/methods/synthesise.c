@@ -15,6 +15,7 @@ static json_t *answers_to_json(struct arena *arena, const struct answers *answer
         if (seat->answer->ending == ENDING_FINISHED)
             js_set_str(entry, "status", status_names[seat->answer->status]);
         js_set_optional(entry, "text", answers_whole_text(arena, seat));
+        js_set_optional(entry, "images_left_out", seat->answer->images_left_out);
         if (seat->answer->trimmed)
             js_set(entry, "trimmed", json_incref(seat->answer->trimmed));
     }
@@ -32,6 +33,7 @@ static struct answers *answers_from_json(struct arena *arena, const json_t *list
         answer->ending = status < 0 ? ENDING_PENDING : ENDING_FINISHED;
         answer->status = status < 0 ? STATUS_ERROR : (enum status)status;
         answer->text = js_str(entry, "text");
+        answer->images_left_out = js_str(entry, "images_left_out");
         answer->trimmed = js_at(entry, "trimmed");
         answers->usable += answer_is_usable(answer);
         answers->seats[answers->count++] = (struct seat){

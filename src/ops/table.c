@@ -75,7 +75,7 @@ const struct param param_attachments = {
     .name = "attachments",
     .type = PARAM_ATTACHMENTS,
     .max = ATTACHMENT_COUNT_LIMIT,
-    .help = "A text file to send with the question",
+    .help = "A text file or an image to send with the question",
     .hint = "{path} or {source:\"git_diff\",base}",
 };
 
