@@ -121,12 +121,12 @@ static int read_array(struct reader *reader, const json_t *array, struct error *
     return 0;
 }
 
-/* Skips white space and whole lines of comment, counting the line ends. */
+/* Skips white space and lines of comment or Markdown fence, counting the line ends. */
 static const char *skip_filler(const char *text, size_t *lines)
 {
     for (;; text++, ++*lines) {
         text += strspn(text, " \t");
-        if (*text == '#' || str_starts(text, "//"))
+        if (*text == '#' || str_starts(text, "//") || str_starts(text, "```"))
             text += strcspn(text, "\n");
         if (*text != '\n')
             return text;
@@ -185,7 +185,8 @@ static int add_row(struct reader *reader, const json_t *cells, const struct colu
         filled = str_blank(json_string_value(cell)) ? filled : cell_index + 1;
     const char *question = json_string_value(json_array_get(cells, (size_t)columns->question));
     const char *expected = json_string_value(json_array_get(cells, (size_t)columns->answer));
-    if (!filled || (filled == 1 && str_starts(js_str(cells, "0"), "#")))
+    size_t lines = 0;
+    if (!filled || (filled == 1 && !*skip_filler(js_str_or(cells, "0", ""), &lines)))
         return 0;
     if (filled > columns->count)
         return refuse(reader, "the row has more cells than the header",

@@ -10,6 +10,8 @@ enum {
 struct flight {
     size_t started, finished; /* questions */
     money at_stake;           /* the most that those in flight can cost */
+    money spent;     /* by the calls that have ended: the run's own figure counts reservations */
+    int64_t longest; /* reply so far, in tokens */
 };
 
 struct sheet *sheet_new(struct arena *arena, const json_t *inputs)
@@ -48,6 +50,15 @@ static money worst_cost(const struct row *row, size_t models)
     return total;
 }
 
+/* Whether the cap has lowered an output limit so far that the reply might well be cut off. */
+static bool is_cramped(const struct row *row, size_t models, int64_t longest)
+{
+    for (const struct request *each = row->requests; each < row->requests + models; each++)
+        if (each->share && each->share < MIN(budget_wanted(each), 2 * longest))
+            return true;
+    return false;
+}
+
 /* Near the cap, questions go one at a time, so that it cannot leave several of them half asked. */
 static bool may_start(struct run *run, struct sheet *sheet, const struct flight *flight)
 {
@@ -57,16 +68,16 @@ static bool may_start(struct run *run, struct sheet *sheet, const struct flight 
         return false;
     struct row *row = &sheet->rows[flight->started];
     money left;
+    const char *reason = NULL;
     struct error ignored; /* run_can_go_on() meets the same fault, and reports it */
-    if (run_money_left(run, &left, NULL, &ignored) == 0 &&
+    if (run_money_left(run, &left, &reason, &ignored) == 0 &&
         flight->at_stake + worst_cost(row, models) <= left)
         return true;
     if (flying)
         return false;
-    const char *reason;
-    if (run_can_go_on(run, row->requests, models, models, &reason))
-        run_share(run, row->requests, models, models);
-    else
+    run_share(run, row->requests, models, models);
+    if (is_cramped(row, models, flight->longest) ||
+        !run_can_go_on(run, row->requests, models, models, &reason))
         sheet->stopped_by = reason;
     return !sheet->stopped_by;
 }
@@ -89,10 +100,13 @@ static bool was_fair(const struct answer *answer)
 static void take(struct run *run, struct sheet *sheet, struct flight *flight,
                  const struct answer *answer)
 {
-    size_t models = sheet->panel->count, index = (size_t)(answer->request - sheet->requests);
+    size_t models = MAX(sheet->panel->count, 1),
+           index = (size_t)(answer->request - sheet->requests);
     struct row *row = &sheet->rows[index / models];
     row->answers[index % models] = answer;
     row->ballots[index % models] = ballot_read(run_arena(run), row->question, answer);
+    flight->spent += answer->cost;
+    flight->longest = MAX(flight->longest, answer->tokens_out);
     if (answer->ending == ENDING_SKIPPED && !sheet->stopped_by)
         sheet->stopped_by = answer->error;
     if (!is_whole(row, models))
@@ -102,7 +116,7 @@ static void take(struct run *run, struct sheet *sheet, struct flight *flight,
     if (!run_is_halted(run))
         run_progress(run, flight->finished, sheet->count,
                      arena_printf(run_arena(run), "%zu of %zu questions, %s", flight->finished,
-                                  sheet->count, money_format(run_arena(run), run_cost(run))));
+                                  sheet->count, money_format(run_arena(run), flight->spent)));
 }
 
 static void keep_fair_rows(struct sheet *sheet)

@@ -1,5 +1,6 @@
 #include "methods/vote/meaning.h"
 
+#include <ctype.h>
 #include <stdint.h>
 #include <string.h>
 #include <strings.h>
@@ -73,7 +74,15 @@ static size_t add_string(struct buf *out, const char *quote)
     return length + 1;
 }
 
-/* Lower case, with a space only where taking it out would join two words or numbers. */
+/* Whether taking a space out would join two words or two numbers. 2 x is the same as 2x. */
+static bool needs_space(char before, char after)
+{
+    if (isdigit((unsigned char)after))
+        return before == '.' || str_is_word_byte(before);
+    return str_is_word_byte(after) && str_is_word_byte(before) && !isdigit((unsigned char)before);
+}
+
+/* Lower case, with only the spaces that are needed. */
 static const char *squeeze(struct arena *arena, const char *text)
 {
     struct buf out = {0};
@@ -82,8 +91,7 @@ static const char *squeeze(struct arena *arena, const char *text)
         const char *last = out.length ? out.data + out.length - 1 : " ";
         size_t gap = strspn(text, SPACE);
         text += gap;
-        bool parts_words = str_is_word_byte(*last) && str_is_word_byte(*text);
-        if (gap && (parts_words || (*last == '.' && strspn(text, DIGITS))))
+        if (gap && needs_space(*last, *text))
             buf_putc(&out, ' ');
         if (is_data && (*text == '\'' || *text == '"') && strchr("[({,:", *last))
             text += add_string(&out, text);
@@ -91,15 +99,6 @@ static const char *squeeze(struct arena *arena, const char *text)
             text += add_lower(&out, text);
     }
     return buf_finish(&out, arena);
-}
-
-/* Quotes say that each mark counts: '1.0' is not '1', nor ' a' the same as 'a'. */
-static const char *spell_quoted(struct arena *arena, const char *text)
-{
-    size_t lead = strspn(text, SPACE);
-    const char *core = str_trim(arena, text);
-    return arena_printf(arena, "%.*s%s%s", (int)lead, text, squeeze(arena, core),
-                        text + lead + strlen(core));
 }
 
 static const char *plain(struct arena *arena, const char *answer)
@@ -110,8 +109,13 @@ static const char *plain(struct arena *arena, const char *answer)
 static const char *spell(struct arena *arena, const char *text)
 {
     const char *quoted = within(arena, text, "\"", "\"");
-    if (quoted || (quoted = within(arena, text, "'", "'")))
-        return spell_quoted(arena, quoted);
+    if (quoted || (quoted = within(arena, text, "'", "'"))) {
+        /* Space just inside the quotes was put there on purpose: ' a' is not 'a'. */
+        int lead = (int)strspn(quoted, SPACE);
+        const char *core = str_trim(arena, quoted);
+        return arena_printf(arena, "%.*s%s%s", lead, quoted, spell(arena, plain(arena, core)),
+                            quoted + lead + strlen(core));
+    }
 
     const char *unit, *number = number_spell(arena, text, &unit);
     if (number && !*unit)
@@ -119,7 +123,7 @@ static const char *spell(struct arena *arena, const char *text)
     /* With another digit in it, what follows is more than a unit: a list, a date or a version. */
     if (!number || strpbrk(unit, DIGITS) || !str_is_word_byte(unit[strspn(unit, " ")]))
         return squeeze(arena, text);
-    return arena_printf(arena, "%s %s", number, squeeze(arena, unit));
+    return arena_printf(arena, "%s%s", number, squeeze(arena, unit));
 }
 
 /* The length of "(B)", "B)", "B." or "B:" at `text`, if a space or the end follows. Else 0. */
@@ -135,7 +139,9 @@ static size_t label_length(const char *text, char letter)
 static const char *find_label(const char *text, char letter)
 {
     for (const char *at = text; *at; at += strspn(at, SPACE)) {
-        if (label_length(at, letter))
+        /* "a: 1" is more likely a variable than an option. */
+        size_t length = label_length(at, letter);
+        if (length && (*at != letter || at[length - 1] == ')'))
             return at;
         at += strcspn(at, SPACE);
     }

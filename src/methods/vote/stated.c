@@ -189,11 +189,11 @@ static const char *from_bare(struct arena *arena, const char *reply)
 {
     if (str_starts(reply, FENCE) && str_ends(reply, FENCE))
         reply = next_value(arena, reply);
-    if (!*reply || strchr(reply, '\n'))
+    if (!*reply || strchr(reply, '\n') || strstr(reply, BOX))
         return NULL;
     char last = reply[strlen(reply) - 1];
     if (strchr("[({'\"", *reply))
-        return strchr("])}'\".", last) || !strchr(reply, ',') ? reply : NULL;
+        return strchr("])}'\".", last) || (*reply == '(' && !strchr(reply, ',')) ? reply : NULL;
     size_t words = 0;
     for (const char **word = str_split(arena, reply, ' '); *word; word++)
         words += !strspn(*word, "-0123456789");
