@@ -1,5 +1,7 @@
 #include "mcp/prompts.h"
 
+#include <string.h>
+
 #include "base/str.h"
 #include "base/template.h"
 #include "mcp/host.h"
@@ -70,20 +72,36 @@ static bool are_offered(struct arena *arena, const json_t *given)
     return !given || json_is_null(given) || json_is_object(given);
 }
 
+static bool is_one_word(const char *text)
+{
+    return !str_blank(text) && !strpbrk(text, " \t\n");
+}
+
+/* Answers, at no cost, a request that is not what a person meant. False if it is. */
+static bool turn_away(struct mcp_request *request, const char *name, const json_t *given)
+{
+    if (!name || !are_offered(request->arena, given))
+        mcp_request_fail(request, RPC_INVALID_PARAMS,
+                         "Give params.name, and no arguments but prompt and context.");
+    /* opencode fetches a prompt as a template, with $1 for the words to come. */
+    else if (str_eq(js_str(given, "prompt"), "$1"))
+        answer(request, template_fill(request->arena, "workflow-template", "workflow", name, NULL));
+    /* Claude Code gives each argument one word of an unquoted sentence, and drops the rest. */
+    else if (is_one_word(js_str(given, "prompt")) && is_one_word(js_str(given, "context")))
+        mcp_request_fail(request, RPC_INVALID_PARAMS,
+                         "Only two words of the request arrived, so nobody was asked. Put the "
+                         "request in double quotes.");
+    else
+        return false;
+    return true;
+}
+
 void mcp_prompts_get(struct mcp_request *request)
 {
     const char *name = js_str(request->params, "name");
     const json_t *given = js_at(request->params, "arguments");
-    if (!name || !are_offered(request->arena, given)) {
-        mcp_request_fail(request, RPC_INVALID_PARAMS,
-                         "Give params.name, and no arguments but prompt and context.");
+    if (turn_away(request, name, given))
         return;
-    }
-    /* opencode fetches prompts as templates, with $1 for the words to come and nobody asking. */
-    if (str_eq(js_str(given, "prompt"), "$1")) {
-        answer(request, template_fill(request->arena, "workflow-template", "workflow", name, NULL));
-        return;
-    }
     json_t *args = js_own(request->arena, json_object());
     json_object_update(args, (json_t *)given);
     js_set_str(args, "workflow", name);

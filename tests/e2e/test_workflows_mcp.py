@@ -7,6 +7,7 @@ from mcp import Client, StdioServerParameters
 from support import Failure, MockProvider, Reply, Sandbox, wait_until
 from support.exchange import Json
 from support.mcp_client import VERSIONS, Connection, stall
+from support.rig import Rig
 from support.runs import only_run
 from support.workflows import add_two_stages, between, stages
 
@@ -119,3 +120,30 @@ def test_the_official_client_gets_a_prompt(sandbox: Sandbox, mode: str) -> None:
             return str(reply.messages[0].content.text)
 
     assert "Do it later." in anyio.run(converse)
+
+
+def register(rig: Rig, agent: str) -> None:
+    rig.add_agents(agent)
+    add_two_stages(rig)
+    (rig.bin / "consult").symlink_to(rig.binary)
+    assert rig.run("install").returncode == 0
+
+
+def test_claude_code_runs_a_workflow_as_a_slash_command(rig: Rig) -> None:
+    register(rig, "claude")
+
+    done = rig.program("claude", "-p", "/mcp__consult__two Move billing today?", check=False)
+    assert "double quotes" in done.stdout + done.stderr
+    assert not rig.mock.calls("ada")
+
+    rig.program("claude", "-p", '/mcp__consult__two "Move billing today?"')
+    assert between(rig.mock.calls("ada")[0].prompt, "request") == "Move billing today?"
+    assert "> Do it later." in rig.mock.calls("cli/claude")[-1].prompt
+
+
+@pytest.mark.full
+def test_opencode_s_template_starts_no_run(rig: Rig) -> None:
+    register(rig, "opencode")
+    rig.program("opencode", "run", "--command", "consult:two", "Move billing today?")
+    assert "has not been run" in rig.mock.calls("cli/opencode")[0].prompt
+    assert not rig.mock.calls("ada")

@@ -9,7 +9,7 @@ import threading
 
 import pytest
 
-from support import ROOT, Failure, Reply, ToolCall, made_up_key, wait_until
+from support import ROOT, Failure, Reply, Sandbox, ToolCall, made_up_key, wait_until
 from support.exchange import Json
 from support.rig import Rig
 from support.runs import about, only_run
@@ -181,9 +181,20 @@ def test_the_terminal_completes_a_name_and_escape_cancels(pi: Rig) -> None:
     assert not pi.mock.calls("cli/pi") + pi.mock.calls("cy")
 
 
-def test_consult_ends_when_pi_is_killed(pi: Rig) -> None:
+def test_the_bare_command_lists_and_rpc_cancels(pi: Rig) -> None:
+    pi.write({OWN_FILE: CONFIG})
+    assert "two  Faults, then a decision" in say(pi, "/consult")[1]
+    pi.mock.script("bo", Reply("Too dear.", wait=threading.Event()))
+    process = pi.launch(["pi", "--mode", "rpc"])
+    for message in ("/consult two", "/consult --cancel"):
+        print(json.dumps({"type": "prompt", "message": message}), file=process.stdin, flush=True)
+        wait_until(lambda: pi.mock.calls("bo"))
+    wait_until(lambda: only_run(pi)["state"] == "cancelled")
+
+
+def test_consult_ends_when_pi_goes_away(sandbox: Sandbox) -> None:
     """consult's side alone, with the test in Pi's place."""
-    process = pi.spawn("workflows", "--hosted")
+    process = sandbox.spawn("workflows", "--hosted")
     assert process.stdin
     assert process.stdout
     facts = {"models": {"lab/ada": {}}, "seats": ["lab/ada"]}
@@ -194,7 +205,7 @@ def test_consult_ends_when_pi_is_killed(pi: Rig) -> None:
     process.stdout.close()
     process.stdin.close()
     assert process.wait() == 1
-    assert only_run(pi)["state"] in ("failed", "interrupted")
+    assert only_run(sandbox)["state"] in ("failed", "interrupted")
 
 
 def test_an_agent_cli_consults_in_an_empty_folder(rig: Rig) -> None:
