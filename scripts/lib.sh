@@ -23,6 +23,9 @@ has_library sqlite3      | libsqlite3-dev       | sqlite
 has_library libcrypto    | libssl-dev           | openssl@3
 has_library md4c         | libmd4c-dev          | md4c
 has_library libutf8proc  | libutf8proc-dev      | utf8proc
+has_library libzip       | libzip-dev           | libzip
+has_library expat        | libexpat1-dev        | expat
+has_program pdftotext    | poppler-utils        | poppler
 has_python 9             | python3 python3-venv | python
 '
 DEV_NEEDS='

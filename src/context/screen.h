@@ -2,7 +2,7 @@
 #ifndef CONTEXT_SCREEN_H
 #define CONTEXT_SCREEN_H
 
-#include "base/json.h"
+#include "catalog/catalog.h"
 
 /*
  * `text` with well-known token shapes and private keys replaced by "[redacted KIND]", or `text`
@@ -10,5 +10,12 @@
  * Each find is added to the array `found` as {kind, line}.
  */
 const char *screen_text(struct arena *arena, const char *text, json_t *found);
+
+/*
+ * `text` without consult's own keys and, unless the setting `redact_secrets` is false, without
+ * other secrets. Lines keep their numbers. Each find is added to the array `found` as {kind, line}.
+ */
+const char *screen_outbound(struct catalog *catalog, struct arena *arena, const char *text,
+                            json_t *found);
 
 #endif

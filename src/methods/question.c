@@ -6,6 +6,7 @@
 #include "base/template.h"
 #include "context/attachment.h"
 #include "context/image.h"
+#include "context/screen.h"
 #include "methods/outbound.h"
 #include "methods/uri.h"
 
@@ -13,7 +14,8 @@
 static void screen_attachment(const struct setup *setup, json_t *attachment)
 {
     json_t *found = js_own(setup->arena, json_array());
-    const char *text = outbound_screen(setup, js_str_or(attachment, "text", ""), found);
+    const char *text =
+        screen_outbound(setup->catalog, setup->arena, js_str_or(attachment, "text", ""), found);
     if (!json_array_size(found))
         return;
     js_set_str(attachment, "text", text);

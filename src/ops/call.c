@@ -3,6 +3,7 @@
 #include "backends/agents/agents.h"
 #include "catalog/pi.h"
 #include "os/clock.h"
+#include "os/env.h"
 
 enum {
     PAUSE_MS = 25
@@ -60,4 +61,37 @@ bool op_pause(struct op_call *call)
 {
     clock_sleep_ms(PAUSE_MS);
     return atomic_load(call->site.stop) == STOP_NONE;
+}
+
+static void send_progress(void *data, size_t done, size_t total, const char *message)
+{
+    const struct run_site *site = data;
+    site->on_event(site->data,
+                   json_pack("{sssIsIso}", "event", "run_progress", "done", (json_int_t)done,
+                             "total", (json_int_t)total, "message", js_text(message)));
+}
+
+const struct library *op_library(struct op_call *call, struct error *err)
+{
+    struct arena *arena = call->site.arena;
+    if (!op_catalog(call, err) || !op_store(call, err))
+        return NULL;
+    const char *folder = env_cwd(arena);
+    if (!folder)
+        return fail_null(err, ERROR_INVALID_INPUT,
+                         "The working directory is gone. Start consult in your project.");
+    struct library *library = arena_alloc(arena, sizeof *library);
+    *library = (struct library){
+        .arena = arena,
+        .catalog = call->site.catalog,
+        .store = call->site.store,
+        .roots = call->caller.is_agent
+                     ? roots_load(arena, js_at(call->site.catalog->settings, "trusted_roots"))
+                     : NULL,
+        .project = library_project(arena, folder),
+        .stop = call->site.stop,
+        .on_progress = send_progress,
+        .data = &call->site,
+    };
+    return library;
 }

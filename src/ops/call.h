@@ -3,6 +3,7 @@
 #define OPS_CALL_H
 
 #include "engine/lifecycle.h"
+#include "knowledge/library.h"
 #include "ops/job.h"
 
 struct op_call {
@@ -19,6 +20,9 @@ struct catalog *op_catalog(struct op_call *call, struct error *err);
 
 /* The catalogue without the user's settings, for when those are broken. */
 struct catalog *op_built_in_catalog(struct op_call *call);
+
+/* The documents of the project that consult was started in, with progress going out as events. */
+const struct library *op_library(struct op_call *call, struct error *err);
 
 /* The run that the `run_id` argument names, in its true state. */
 int op_find_run(struct op_call *call, struct run_record *record, struct error *err);

@@ -22,6 +22,22 @@ const struct op *const ops[] = {
     &op_delphi_list_models,
     &op_run_workflow,
     &op_list_workflows,
+    &op_consult_agent,
+    &op_continue_conversation,
+    &op_end_conversation,
+    &op_list_conversations,
+    &op_rag_upload_files,
+    &op_rag_search,
+    &op_rag_list_docs,
+    &op_rag_list_folders,
+    &op_rag_get_doc_chunks,
+    &op_rag_add_memory,
+    &op_rag_list_memories,
+    &op_rag_update_doc_folder,
+    &op_rag_delete_document,
+    &op_rag_bulk_update_folders,
+    &op_install_embedder,
+    &op_embed_documents,
     &op_get_run,
     &op_resume_run,
     &op_cancel_run,
@@ -77,6 +93,25 @@ const struct param param_attachments = {
     .max = ATTACHMENT_COUNT_LIMIT,
     .help = "A text file or an image to send with the question",
     .hint = "{path} or {source:\"git_diff\",base}",
+};
+
+const struct param param_doc_ids = {
+    .name = "docIds",
+    .type = PARAM_STRINGS,
+    .max = 1000,
+    .help = "Draw on these stored documents",
+};
+
+const struct param param_doc_titles = {
+    .name = "docTitles",
+    .type = PARAM_STRINGS,
+    .max = 1000,
+    .help = "Draw on stored documents whose titles hold any of these",
+};
+
+const struct param param_folder = {
+    .name = "folder",
+    .help = "Draw on the stored documents in this folder",
 };
 
 const struct param param_cwd = {

@@ -10,6 +10,11 @@ extern const struct param param_run_id, param_max_run_usd, param_dry_run, param_
 
 extern const struct param param_effort, param_cwd, param_attachments;
 
+extern const struct param param_doc_ids, param_doc_titles, param_folder;
+
+/* What draws on the stored documents. */
+#define DOCUMENT_PARAMS &param_doc_ids, &param_doc_titles, &param_folder
+
 /* What every operation that calls a model takes. */
 #define RUN_PARAMS &param_max_run_usd, &param_max_privacy_tier, &param_dry_run
 
@@ -36,6 +41,18 @@ extern const struct op op_review_changes;
 
 /* table_install.c */
 extern const struct op op_install, op_uninstall, op_settings;
+
+/* table_chat.c */
+extern const struct op op_consult_agent, op_continue_conversation, op_end_conversation,
+    op_list_conversations;
+
+/* table_rag.c */
+extern const struct op op_rag_upload_files, op_rag_search, op_rag_list_docs, op_rag_list_folders;
+extern const struct op op_rag_get_doc_chunks, op_rag_add_memory, op_rag_list_memories;
+extern const struct op op_rag_update_doc_folder, op_rag_delete_document, op_rag_bulk_update_folders;
+
+/* table_embedding.c */
+extern const struct op op_install_embedder, op_embed_documents;
 
 /* table_runs.c */
 extern const struct op op_get_run, op_resume_run, op_cancel_run;

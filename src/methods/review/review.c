@@ -4,6 +4,7 @@
 
 #include "base/str.h"
 #include "context/change.h"
+#include "context/screen.h"
 #include "engine/budget.h"
 #include "methods/manifest.h"
 #include "methods/outbound.h"
@@ -39,7 +40,8 @@ static const char **exclusions(const struct setup *setup)
 static void screen_file(const struct setup *setup, json_t *file, json_t *redactions)
 {
     json_t *found = js_own(setup->arena, json_array());
-    js_set_str(file, "text", outbound_screen(setup, js_str(file, "text"), found));
+    js_set_str(file, "text",
+               screen_outbound(setup->catalog, setup->arena, js_str(file, "text"), found));
     if (!json_array_size(found))
         return;
     struct source source = source_read(setup->arena, file);

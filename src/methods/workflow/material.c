@@ -4,6 +4,7 @@
 #include "base/template.h"
 #include "catalog/pi.h"
 #include "catalog/workflow.h"
+#include "context/screen.h"
 #include "methods/outbound.h"
 #include "methods/question.h"
 #include "methods/workflow/bounds.h"
@@ -22,7 +23,7 @@ static const char *find_conversation(const struct setup *setup, const json_t *wo
 static const char *prepare_conversation(const struct setup *setup, const char *text, json_t *notes)
 {
     json_t *found = js_own(setup->arena, json_array());
-    text = outbound_screen(setup, text, found);
+    text = screen_outbound(setup->catalog, setup->arena, text, found);
     text = bounds_cut(setup->arena, text, CONVERSATION_CHARS, "The conversation", notes);
     js_each (find, found)
         js_push(notes,
