@@ -5,6 +5,7 @@
 #include <stdbool.h>
 
 #include "base/arena.h"
+#include "base/buf.h"
 #include "base/error.h"
 
 /* Of a file, and of what it unpacks to. */
@@ -26,5 +27,8 @@ struct extracted {
 /* A scanned, password-protected, damaged, binary, empty or oversized file has its own error. */
 int extract_file(struct arena *arena, const char *path, struct extracted *document,
                  struct error *err);
+
+/* Whether a file that starts with the few KiB in `head` looks like a document at all. */
+bool extract_is_worth_trying(const char *path, const struct buf *head);
 
 #endif
