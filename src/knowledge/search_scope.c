@@ -1,0 +1,105 @@
+#include "knowledge/search_scope.h"
+
+#include "base/str.h"
+#include "knowledge/terms.h"
+#include "store/keywords.h"
+
+/* A document must pass each part that is not NULL. */
+struct filter {
+    json_t *ids; /* as keys */
+    const char **titles;
+    const char *folder;
+};
+
+static struct filter read_filter(struct arena *arena, const json_t *given)
+{
+    struct filter filter = {.folder = js_str(given, "folder")};
+    if (str_blank(filter.folder))
+        filter.folder = NULL;
+    for (const char **id = js_names(arena, js_at(given, "docIds")); *id; id++) {
+        if (!filter.ids)
+            filter.ids = js_own(arena, json_object());
+        js_set_bool(filter.ids, *id, true);
+    }
+    const char **titles = js_names(arena, js_at(given, "docTitles"));
+    for (const char **title = titles; *title; title++)
+        *title = terms_fold(arena, *title);
+    filter.titles = *titles ? titles : NULL;
+    return filter;
+}
+
+static bool passes(struct arena *arena, const struct filter *filter, const json_t *document)
+{
+    char id[24];
+    snprintf(id, sizeof id, "%lld", (long long)js_int(document, "id", 0));
+    if (filter->ids && !json_object_get(filter->ids, id))
+        return false;
+    if (filter->folder && !str_eq(filter->folder, js_str(document, "folder")))
+        return false;
+    return !filter->titles ||
+           str_mentions_any(terms_fold(arena, js_str_or(document, "title", "")), filter->titles);
+}
+
+static int refuse(struct arena *arena, const json_t *given, struct error *err)
+{
+    json_t *shown = js_own(arena, json_object());
+    js_copy(shown, given, "docIds");
+    js_copy(shown, given, "docTitles");
+    js_copy(shown, given, "folder");
+    return fail_with(err, ERROR_INVALID_INPUT,
+                     "No document of this project matches %s. See what there is with "
+                     "rag_list_docs or `consult docs list`.",
+                     str_excerpt(arena, js_dump(arena, shown), 300));
+}
+
+/* For ids, and for candidates, which begin with one. */
+static int by_id(const void *left, const void *right)
+{
+    int64_t a = *(const int64_t *)left;
+    int64_t b = *(const int64_t *)right;
+    return (a > b) - (a < b);
+}
+
+static void add_chunk(void *list, int64_t id, int64_t document_id, int64_t position)
+{
+    struct candidate chunk = {.id = id, .document_id = document_id, .position = position};
+    buf_add(list, &chunk, sizeof chunk);
+}
+
+static int read_chunks(const struct library *library, struct arena *arena, struct scope *scope,
+                       struct error *err)
+{
+    struct buf list = {0};
+    int status = keywords_chunks(library->store, library->project, add_chunk, &list, err);
+    scope->chunk_count = list.length / sizeof *scope->chunks;
+    scope->chunks = arena_array(arena, scope->chunk_count, sizeof *scope->chunks);
+    memcpy(scope->chunks, buf_text(&list), list.length);
+    buf_release(&list);
+    qsort(scope->chunks, scope->chunk_count, sizeof *scope->chunks, by_id);
+    for (size_t i = 0; i < scope->chunk_count; i++)
+        scope->chunks[i].wanted = bsearch(&scope->chunks[i].document_id, scope->wanted,
+                                          scope->wanted_count, sizeof *scope->wanted, by_id);
+    return status;
+}
+
+int scope_read(const struct library *library, struct arena *arena, const json_t *filter,
+               struct scope *scope, struct error *err)
+{
+    json_t *documents = keywords_documents(library->store, arena, library->project, err);
+    if (!documents)
+        return -1;
+    struct filter parts = read_filter(arena, filter);
+    *scope = (struct scope){.document_count = json_array_size(documents)};
+    scope->wanted = arena_array(arena, scope->document_count, sizeof *scope->wanted);
+    js_each (document, documents)
+        if (passes(arena, &parts, document))
+            scope->wanted[scope->wanted_count++] = js_int(document, "id", 0);
+    if (scope->wanted_count == 0 && (parts.ids || parts.titles || parts.folder))
+        return refuse(arena, filter, err);
+    return read_chunks(library, arena, scope, err);
+}
+
+struct candidate *scope_find(const struct scope *scope, int64_t chunk_id)
+{
+    return bsearch(&chunk_id, scope->chunks, scope->chunk_count, sizeof *scope->chunks, by_id);
+}
