@@ -51,6 +51,13 @@ static const char *const efforts[] = {"low", "medium", "high", NULL};
 
 static const struct field any_text[] = {FIELD("*", TEXT), {0}};
 
+static const struct field web_search[] = {
+    FIELD("request", OBJECT),
+    FIELD("usd_per_search", AMOUNT),
+    FIELD("reserved_searches", POSITIVE),
+    {0},
+};
+
 static const struct field provider[] = {
     FIELD("wire", CHOICE, .choices = wires, .required = true),
     FIELD("base_url", URL),
@@ -67,6 +74,7 @@ static const struct field provider[] = {
     FIELD("effort_names", OBJECT, .members = any_text),
     FIELD("reports_cost", FLAG),
     FIELD("prices_from", TEXT),
+    FIELD("web_search", OBJECT, .members = web_search),
     {0},
 };
 
@@ -94,6 +102,8 @@ static const struct field model[] = {
     FIELD("strength", AMOUNT),
     FIELD("in_auto", FLAG),
     FIELD("reasoning", FLAG),
+    FIELD("vision", FLAG),
+    FIELD("web_search", ANY), /* false, or an object */
     FIELD("context_window", POSITIVE),
     FIELD("max_output_tokens", POSITIVE),
     FIELD("default_budget_tokens", POSITIVE),
@@ -110,6 +120,10 @@ static const struct field defaults[] = {
     FIELD("synthesiser_fallbacks", TEXTS),
     FIELD("capsule_extractor", TEXT),
     FIELD("effort", CHOICE, .choices = efforts),
+    FIELD("chat_model", TEXT),
+    FIELD("chat_fallback_model", TEXT),
+    FIELD("max_messages", POSITIVE),
+    FIELD("embedding_model", TEXT),
     FIELD("max_run_usd", AMOUNT),
     FIELD("max_day_usd", AMOUNT),
     FIELD("max_privacy_tier", CHOICE, .choices = privacy_names),

@@ -99,6 +99,8 @@ const struct command *const commands[] = {
     &command_ask,
     &command_review,
     &command_chat,
+    &command_chat_continue,
+    &command_chat_end,
     &command_conversations,
     &command_docs_add,
     &command_docs_search,

@@ -12,6 +12,7 @@ renderer render_stored; /* the same, or one answer */
 /* render_footer.c */
 renderer render_footer; /* who answered, what was cut, the cost, and what to do next */
 renderer render_failure;
+renderer render_passages; /* given the array of them: where each came from */
 
 /* render_history.c */
 renderer render_runs;

@@ -73,6 +73,23 @@ static void print_who_did_not_see(struct cli *cli, const json_t *run)
                     json_string_value(why));
 }
 
+void render_passages(struct cli *cli, const json_t *passages)
+{
+    struct buf sources = {0};
+    js_each (passage, passages) {
+        buf_separate(&sources, ", ");
+        buf_puts(&sources, js_str_or(passage, "title", ""));
+        if (js_int(passage, "page", 0))
+            buf_printf(&sources, " page %lld", (long long)js_int(passage, "page", 0));
+        else if (js_int(passage, "line", 0))
+            buf_printf(&sources, ":%lld", (long long)js_int(passage, "line", 0));
+        buf_puts(&sources, js_true(passage, "stale") ? " (stale)" : "");
+    }
+    if (sources.length)
+        console_say(&cli->err, DIM "Drew on: %s." PLAIN, buf_text(&sources));
+    buf_release(&sources);
+}
+
 /* The command has a line of its own and is never wrapped, so that it can be copied. */
 static void advise(struct cli *cli, const char *advice, const char *verb, const char *id,
                    const char *flags)
@@ -103,6 +120,7 @@ void render_footer(struct cli *cli, const json_t *result)
     print_who_answered(cli, result);
     print_who_did_not(cli, result);
     print_attachments(cli, result);
+    render_passages(cli, js_at(result, "passages"));
     print_who_did_not_see(cli, result);
 
     const char *id = js_str(result, "run_id");

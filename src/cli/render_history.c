@@ -97,14 +97,21 @@ void render_ledger(struct cli *cli, const json_t *result)
         print_spending_by_model(cli, js_at(result, "models"));
 }
 
+enum {
+    MOST_FILES_LISTED = 20
+};
+
 void render_export(struct cli *cli, const json_t *result)
 {
     const json_t *files = js_at(result, "files");
     console_say(&cli->out, "Wrote %s to %s:",
                 format_count(cli->arena, (int64_t)json_array_size(files), "file"),
                 path_display(cli->arena, js_str_or(result, "dir", "")));
-    for (const char **name = js_names(cli->arena, files); *name; name++)
-        console_say(&cli->out, "  %s", *name);
+    size_t count = json_array_size(files);
+    for (size_t i = 0; i < count && i < MOST_FILES_LISTED; i++)
+        console_say(&cli->out, "  %s", js_str_or(json_array_get(files, i), "", ""));
+    if (count > MOST_FILES_LISTED)
+        console_say(&cli->out, "  and %zu more", count - MOST_FILES_LISTED);
 }
 
 void render_gc(struct cli *cli, const json_t *result)

@@ -124,6 +124,7 @@ struct run *run_create(const struct run_site *site, struct run_record record, js
     struct arena *arena = site->arena;
     record.created_ms = clock_wall_ms();
     record.cost_known = true;
+    record.conversation_id = js_str(inputs, "conversation_id");
     struct run *run = new_run(site, &record, caps);
     scrub_inputs(run, inputs);
     run->record.title = str_excerpt(arena, js_str_or(inputs, "prompt", ""), TITLE_BYTES);

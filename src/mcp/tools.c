@@ -8,7 +8,7 @@
 static json_t *describe(const struct op *op, enum mcp_version version)
 {
     json_t *tool = json_pack("{s:s, s:s, s:o}", "name", op->name, "description", op->description,
-                             "inputSchema", params_schema(op->params));
+                             "inputSchema", params_schema(op->params, op->flags & OP_IN_FULL));
     if (version >= MCP_WITH_ANNOTATIONS) {
         /* The two hints left out default to the cautious answer. */
         json_t *hints = js_set(tool, "annotations", json_object());

@@ -33,12 +33,7 @@ static int add_history(const struct setup *setup, const struct session_record *s
     const json_t *earlier = runs_inputs(setup->store, setup->arena, session->run_id, err);
     if (!earlier)
         return -1;
-    json_t *history = js_set(inputs, "history", json_array());
-    json_array_extend(history, js_at(earlier, "history"));
-    json_t *turn = js_push(history, json_object());
-    js_copy(turn, earlier, "attachments");
-    js_copy(turn, earlier, "prompt");
-    js_set_str(turn, "answer", session->text);
+    question_follow(earlier, session->text, inputs);
     return 0;
 }
 

@@ -60,7 +60,7 @@ static const char *answers_of(const struct setup *setup, const char *id, const j
 
 static const char *conclusion_of(struct arena *arena, const json_t *outcome)
 {
-    static const char *const texts[] = {"synthesis", "final_synthesis", "answer"};
+    static const char *const texts[] = {"synthesis", "final_synthesis", "answer", "response"};
     static const char *const lists[] = {"findings", "outputs", "steps"};
     for (size_t i = 0; i < COUNT(texts); i++)
         if (js_str(outcome, texts[i]))

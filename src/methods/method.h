@@ -5,15 +5,16 @@
 #include "catalog/catalog.h"
 #include "context/roots.h"
 #include "engine/run.h"
-#include "store/store.h"
+#include "knowledge/library.h"
 
 /* What a method may look at before its run begins. */
 struct setup {
     struct arena *arena;
     struct catalog *catalog;
     struct store *store;
-    const struct roots *roots; /* NULL when the caller is the user */
-    const json_t *args;        /* already checked against the operation's parameters */
+    const struct library *library; /* the project's documents */
+    const struct roots *roots;     /* NULL when the caller is the user */
+    const json_t *args;            /* already checked against the operation's parameters */
 };
 
 struct method {

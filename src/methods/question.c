@@ -8,6 +8,7 @@
 #include "context/image.h"
 #include "context/screen.h"
 #include "methods/outbound.h"
+#include "methods/passages.h"
 #include "methods/uri.h"
 
 /* Secrets are taken out before the text is stored, so they are not on the disk twice either. */
@@ -22,7 +23,7 @@ static void screen_attachment(const struct setup *setup, json_t *attachment)
     js_set(attachment, "redacted", json_incref(found));
 }
 
-int question_resolve(const struct setup *setup, json_t *inputs, struct error *err)
+int question_gather(const struct setup *setup, json_t *inputs, struct error *err)
 {
     json_t *attachments =
         attachments_load(setup->arena, js_at(setup->args, "attachments"), setup->roots, err);
@@ -36,8 +37,7 @@ int question_resolve(const struct setup *setup, json_t *inputs, struct error *er
     js_copy(inputs, setup->args, "effort");
     js_copy(inputs, setup->args, "max_output_tokens");
 
-    /* Where nobody named a folder and the server's own is not allowed, advisors get an empty one.
-     */
+    /* If nobody named a folder and the server's own is not allowed, advisors get an empty one. */
     const char *folder = outbound_folder(setup, err);
     if (!folder && js_at(setup->args, "cwd"))
         return -1;
@@ -46,6 +46,27 @@ int question_resolve(const struct setup *setup, json_t *inputs, struct error *er
         folder = outbound_empty_folder(setup, err);
     js_set_str(inputs, "cwd", folder);
     return folder ? 0 : -1;
+}
+
+int question_resolve(const struct setup *setup, json_t *inputs, struct error *err)
+{
+    if (question_gather(setup, inputs, err) < 0)
+        return -1;
+    if (!passages_are_named(setup->args))
+        return 0;
+    const char *steps =
+        str_join(setup->arena, js_names(setup->arena, js_at(setup->args, "prompts")), "\n");
+    return passages_resolve(setup, js_str_or(inputs, "prompt", steps), setup->args, inputs, err);
+}
+
+void question_follow(const json_t *earlier, const char *answer, json_t *inputs)
+{
+    json_t *history = js_set(inputs, "history", json_array());
+    json_array_extend(history, js_at(earlier, "history"));
+    json_t *turn = js_push(history, json_object());
+    js_copy(turn, earlier, "attachments");
+    js_copy(turn, earlier, "prompt");
+    js_set_str(turn, "answer", answer);
 }
 
 static const char *without_closing(struct arena *arena, const char *text, const char *tag)
@@ -111,6 +132,7 @@ static void add_question(struct arena *arena, struct prompt *prompt, const json_
         question_quote(arena, prompt, "attachment", (const char *[]){"name", content.label, NULL},
                        &content);
     }
+    passages_quote(arena, turn, prompt);
     /* The mark goes after any attachments, which the next question about them will repeat. */
     prompt->last_shared = prompt->last;
     struct part question = {
@@ -153,6 +175,8 @@ void question_invite_reading(struct arena *arena, struct request *request)
 void question_describe(struct arena *arena, const json_t *inputs, const char *run_id,
                        json_t *outcome)
 {
+    if (js_at(inputs, "passages"))
+        js_set(outcome, "passages", passages_describe(inputs));
     if (!js_at(inputs, "attachments.0"))
         return;
     json_t *list = js_set(outcome, "attachments", json_array());

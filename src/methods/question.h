@@ -5,7 +5,13 @@
 #include "methods/method.h"
 
 /* Adds `prompt` (or `question`), `attachments`, `cwd`, `effort` and `max_output_tokens`. */
+int question_gather(const struct setup *setup, json_t *inputs, struct error *err);
+
+/* The same, with passages of any stored documents that the arguments name. */
 int question_resolve(const struct setup *setup, json_t *inputs, struct error *err);
+
+/* Sets `history` to that of an earlier run's inputs, followed by its question and this answer. */
+void question_follow(const json_t *earlier, const char *answer, json_t *inputs);
 
 /*
  * A request whose prompt so far is any `history`, the attachments and the question. Every role's

@@ -5,6 +5,7 @@
 #include "engine/child.h"
 #include "methods/answers.h"
 #include "methods/earlier.h"
+#include "methods/question.h"
 #include "methods/synthesis.h"
 
 /* The answers belong to the steps, so the members are not stored as this run's own `panel`. */
@@ -108,6 +109,7 @@ static int execute(struct run *run, const json_t *inputs, json_t *outcome, struc
                                    json_string_value(prompt), verdict, js_at(inputs, "members")));
     }
     js_set_str(outcome, "final_synthesis", verdict);
+    question_describe(arena, inputs, run_id(run), outcome);
     return 0;
 }
 

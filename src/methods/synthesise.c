@@ -70,8 +70,8 @@ static int resolve(const struct setup *setup, json_t *inputs, struct error *err)
                          "Run %s has no answer to synthesise. Wait for one, or resume the run.",
                          record.id);
 
-    static const char *const kept[] = {"prompt",   "attachments", "effort", "max_output_tokens",
-                                       "left_out", "cwd"};
+    static const char *const kept[] = {"prompt",   "attachments", "effort",  "max_output_tokens",
+                                       "left_out", "cwd",         "passages"};
     for (size_t i = 0; i < COUNT(kept); i++)
         js_copy(inputs, source, kept[i]);
     js_set_str(inputs, "source_run_id", record.id);

@@ -77,9 +77,7 @@ const struct library *op_library(struct op_call *call, struct error *err)
     if (!op_catalog(call, err) || !op_store(call, err))
         return NULL;
     const char *folder = env_cwd(arena);
-    if (!folder)
-        return fail_null(err, ERROR_INVALID_INPUT,
-                         "The working directory is gone. Start consult in your project.");
+
     struct library *library = arena_alloc(arena, sizeof *library);
     *library = (struct library){
         .arena = arena,
@@ -88,7 +86,7 @@ const struct library *op_library(struct op_call *call, struct error *err)
         .roots = call->caller.is_agent
                      ? roots_load(arena, js_at(call->site.catalog->settings, "trusted_roots"))
                      : NULL,
-        .project = library_project(arena, folder),
+        .project = library_project(arena, folder ? folder : "/"),
         .stop = call->site.stop,
         .on_progress = send_progress,
         .data = &call->site,

@@ -22,6 +22,7 @@ struct param {
     bool required;
     const char *help; /* for people: command help and the reference */
     const char *hint; /* for agents, who pay for each byte; NULL if the name says it all */
+    bool is_common;   /* many tools take it, so only one of them spells it out to agents */
     const char *const *choices; /* NULL-ended, or NULL for any string */
     double min, max;            /* of a number, or of an array's length; both 0 for no bounds */
 };
@@ -34,7 +35,10 @@ struct param {
 json_t *params_check(struct arena *arena, const struct param *const *params, const json_t *args,
                      struct error *err);
 
-/* A new JSON Schema, within the subset that every MCP host accepts. */
-json_t *params_schema(const struct param *const *params);
+/*
+ * A new JSON Schema, within the subset that every MCP host accepts. Unless it is `in_full`, common
+ * parameters have no hint and show their short form. Either form is always accepted.
+ */
+json_t *params_schema(const struct param *const *params, bool in_full);
 
 #endif

@@ -71,8 +71,9 @@ int running_begin(struct op_call *call, json_t *result, struct error *err)
 
     struct setup setup = {
         .arena = arena, .catalog = catalog, .store = call->site.store, .args = call->args};
-    if (call->caller.is_agent)
-        setup.roots = roots_load(arena, js_at(catalog->settings, "trusted_roots"));
+    if (!(setup.library = op_library(call, err)))
+        return -1;
+    setup.roots = setup.library->roots;
     json_t *inputs = js_own(arena, json_object());
     if (call->op->method->resolve(&setup, inputs, err) < 0)
         return -1;

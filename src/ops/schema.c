@@ -44,15 +44,19 @@ static json_t *schema_of_type(enum param_type type)
     }
 }
 
-json_t *params_schema(const struct param *const *params)
+json_t *params_schema(const struct param *const *params, bool in_full)
 {
     json_t *schema = typed("object");
     json_t *properties = js_set(schema, "properties", json_object());
     json_t *required = json_array();
     for (; *params; params++) {
         const struct param *param = *params;
-        json_t *property = js_set(properties, param->name, schema_of_type(param->type));
-        js_set_optional(property, "description", param->hint);
+        bool brief = param->is_common && !in_full;
+        bool has_short_form = param->type == PARAM_MODELS || param->type == PARAM_ATTACHMENTS;
+        json_t *property =
+            js_set(properties, param->name,
+                   schema_of_type(brief && has_short_form ? PARAM_STRINGS : param->type));
+        js_set_optional(property, "description", brief ? NULL : param->hint);
         json_t *choices = param->choices ? js_set(property, "enum", json_array()) : NULL;
         for (const char *const *choice = param->choices; choice && *choice; choice++)
             js_push(choices, js_text(*choice));

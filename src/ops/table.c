@@ -70,6 +70,7 @@ const struct param param_max_run_usd = {
 
 const struct param param_dry_run = {
     .name = "dry_run",
+    .is_common = true,
     .type = PARAM_BOOLEAN,
     .help = "Show who would be asked and the estimate, and call nobody",
     .hint = "Estimate only",
@@ -89,6 +90,7 @@ const struct param param_effort = {
 
 const struct param param_attachments = {
     .name = "attachments",
+    .is_common = true,
     .type = PARAM_ATTACHMENTS,
     .max = ATTACHMENT_COUNT_LIMIT,
     .help = "A text file or an image to send with the question",
@@ -99,7 +101,9 @@ const struct param param_doc_ids = {
     .name = "docIds",
     .type = PARAM_STRINGS,
     .max = 1000,
+    .is_common = true,
     .help = "Draw on these stored documents",
+    .hint = "With docTitles and folder: stored documents (rag_*) to draw on",
 };
 
 const struct param param_doc_titles = {

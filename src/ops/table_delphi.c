@@ -33,6 +33,7 @@ static const struct param preset = {
 
 static const struct param models = {
     .name = "models",
+    .is_common = true,
     .type = PARAM_MODELS,
     .min = 1,
     .max = PANEL_LIMIT,
@@ -104,7 +105,7 @@ static const struct param format = {
         &diverse_personas, &auto_expertise, &max_tokens, &format, &param_max_output_tokens, \
         &param_attachments, &param_effort
 
-#define STUDY_PARAMS PLAN_PARAMS, &param_cwd, RUN_PARAMS
+#define STUDY_PARAMS PLAN_PARAMS, &param_cwd, DOCUMENT_PARAMS, RUN_PARAMS
 
 static int estimate(struct op_call *call, const json_t *args, json_t *result, struct error *err)
 {

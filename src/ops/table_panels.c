@@ -6,6 +6,7 @@
 
 const struct param param_prompt = {
     .name = "prompt",
+    .is_common = true,
     .required = true,
     .help = "The question",
     .hint = "Self-contained: the goal, constraints and what was tried",
@@ -13,6 +14,7 @@ const struct param param_prompt = {
 
 const struct param param_models = {
     .name = "models",
+    .is_common = true,
     .type = PARAM_MODELS,
     .min = 1,
     .max = PANEL_LIMIT,
@@ -22,12 +24,14 @@ const struct param param_models = {
 
 const struct param param_tier = {
     .name = "tier",
+    .is_common = true,
     .help = "A named panel: auto (the default), nano, quick, standard, wide, deep, code, review",
     .hint = "auto (default), nano, quick, standard, wide, deep, code, review",
 };
 
 const struct param param_stance = {
     .name = "stance",
+    .is_common = true,
     .help = "How members without a stance of their own should look at it: neutral, staff_engineer, "
             "security, sre, product, contrarian, future_self, cost, junior, for, against, or a "
             "sentence",
@@ -85,14 +89,16 @@ static const struct param by_model = {
 
 static const struct param rubric = {
     .name = "rubric",
+    .is_common = true,
     .help = "What the verdict is for: consensus (the default), code_review, research_brief, "
             "critique, or a sentence",
     .hint = "consensus, code_review, research_brief, critique or a sentence",
 };
 
-#define PANEL_PARAMS                                                              \
-    &param_attachments, &param_tier, &param_models, &param_stance, &param_effort, \
-        &param_max_output_tokens, &blinded, &capsule_kind, &extract_capsules, &param_cwd
+#define PANEL_PARAMS                                                                      \
+    &param_attachments, &param_tier, &param_models, &param_stance, &param_effort,         \
+        &param_max_output_tokens, &blinded, &capsule_kind, &extract_capsules, &param_cwd, \
+        DOCUMENT_PARAMS
 
 const struct op op_consult = {
     .name = "consult",
@@ -103,7 +109,7 @@ const struct op op_consult = {
         "dissent kept. Use when stuck, or before a choice that is hard to undo. Not for "
         "what you can look up or test. They see only the prompt and attachments.",
     .params = PARAMS(&param_prompt, PANEL_PARAMS, &roles, &synthesiser, &rubric, RUN_PARAMS),
-    .flags = OP_TOOL | OP_RUNS | OP_READ_ONLY,
+    .flags = OP_TOOL | OP_RUNS | OP_READ_ONLY | OP_IN_FULL,
     .method = &method_consult,
 };
 

@@ -10,7 +10,7 @@ const struct op op_vote = {
     .description = "For a question with one short answer (a number, name or option): asks two "
                    "models, and more only if they differ. For open questions use consult.",
     .params = PARAMS(&param_prompt, &param_attachments, &param_tier, &param_models, &param_effort,
-                     &param_max_output_tokens, RUN_PARAMS),
+                     &param_max_output_tokens, DOCUMENT_PARAMS, RUN_PARAMS),
     .flags = OP_TOOL | OP_RUNS | OP_READ_ONLY,
     .method = &method_vote,
 };

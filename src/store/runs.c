@@ -56,13 +56,14 @@ int runs_insert(struct store *store, const struct run_record *run, const char *i
 {
     if (store_begin(store, err) < 0)
         return -1;
-    int status =
-        sql_run(store,
-                "INSERT INTO runs (id, tool, title, state, created_ms, cap, dry_run, parent_id) "
-                "VALUES (?, ?, ?, 'running', ?, ?, ?, ?)",
-                VALUES(TEXT(run->id), TEXT(run->tool), TEXT(run->title), INT(run->created_ms),
-                       INT(run->cap), INT(run->dry_run), TEXT(run->parent_id)),
-                err);
+    int status = sql_run(
+        store,
+        "INSERT INTO runs (id, tool, title, state, created_ms, cap, dry_run, parent_id,"
+        " conversation_id) "
+        "VALUES (?, ?, ?, 'running', ?, ?, ?, ?, ?)",
+        VALUES(TEXT(run->id), TEXT(run->tool), TEXT(run->title), INT(run->created_ms),
+               INT(run->cap), INT(run->dry_run), TEXT(run->parent_id), TEXT(run->conversation_id)),
+        err);
     if (status == 0)
         status = sql_run(store, "INSERT INTO inputs VALUES (?, ?)",
                          VALUES(TEXT(run->id), TEXT(inputs)), err);

@@ -19,7 +19,8 @@ extern const char *const run_state_names[];
 
 struct run_record {
     const char *id, *tool, *title;
-    const char *parent_id; /* for a step of another run; else NULL */
+    const char *conversation_id; /* for a turn of one, when it is first stored; else NULL */
+    const char *parent_id;       /* for a step of another run; else NULL */
     enum run_state state;
     int64_t created_ms, wall_ms;
     money cap;

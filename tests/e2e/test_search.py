@@ -92,6 +92,7 @@ def test_a_rejected_tool_is_dropped(sandbox: Sandbox, mock: MockProvider, wire: 
 
     assert [request.search for request in mock.calls("ada")[:2]] == [True, False]
     assert (call["text"], call["could_search"], call["sources"]) == ("DuckDB.", 0, None)
+    assert sandbox.call("get_run", {"run_id": "last"})["cannot_search"] == ["ada", "bob"]
     assert call["usd"] == about(dollars(USAGE))
 
 

@@ -158,9 +158,9 @@ static const char *describe_grounding(const struct study *study, json_t *outcome
     if (!js_true(study->inputs, "grounding"))
         return "";
     json_t *unable = js_set(outcome, "cannot_search", json_array());
-    for (size_t i = 0; i < answers->count; i++)
-        if (!answers->seats[i].who->searches)
-            js_push(unable, js_text(answers->seats[i].who->slug));
+    for (const struct seat *seat = answers->seats; seat < answers->seats + answers->count; seat++)
+        if (answer_is_usable(seat->answer) ? !seat->answer->could_search : !seat->who->searches)
+            js_push(unable, js_text(seat->who->slug));
     struct buf text = {0};
     if (!js_true(outcome, "grounded"))
         buf_puts(&text, " This is not grounded: no source came back.");

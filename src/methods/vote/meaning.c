@@ -4,6 +4,7 @@
 #include <stdint.h>
 #include <string.h>
 #include <strings.h>
+#include <utf8proc.h>
 
 #include "base/buf.h"
 #include "base/str.h"
@@ -47,19 +48,18 @@ static const char *undress(struct arena *arena, const char *text)
     return str_blank(inner) ? text : undress(arena, inner);
 }
 
-/* Adds one character in lower case, for ASCII, Latin-1 and Russian, and gives its length. */
+/* Adds one character in lower case, and gives its length. */
 static size_t add_lower(struct buf *out, const char *at)
 {
-    unsigned lead = (unsigned char)at[0], code = (lead & 0x1F) << 6 | (at[1] & 0x3F);
-    bool is_capital = (code >= 0xC0 && code <= 0xDE) || (code >= 0x410 && code <= 0x42F);
-    if ((lead & 0xE0) != 0xC0 || !is_capital) {
-        buf_putc(out, (char)(lead >= 'A' && lead <= 'Z' ? lead + 0x20 : lead));
+    utf8proc_int32_t code;
+    utf8proc_ssize_t length = utf8proc_iterate((const utf8proc_uint8_t *)at, -1, &code);
+    if (length < 1) {
+        buf_putc(out, *at);
         return 1;
     }
-    code += 0x20;
-    buf_putc(out, (char)(0xC0 | code >> 6));
-    buf_putc(out, (char)(0x80 | (code & 0x3F)));
-    return 2;
+    utf8proc_uint8_t bytes[4];
+    buf_add(out, bytes, (size_t)utf8proc_encode_char(utf8proc_tolower(code), bytes));
+    return (size_t)length;
 }
 
 /* A string in a list or a map is data, so only the style of its quotes is let go. */
