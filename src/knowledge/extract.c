@@ -5,11 +5,13 @@
 
 #include "base/str.h"
 #include "base/text.h"
+#include "knowledge/extract_docx.h"
 #include "knowledge/extract_fault.h"
 #include "knowledge/extract_pdf.h"
 #include "os/file.h"
 #include "os/path.h"
 
+#define ZIP_SIGNATURE "PK\x03\x04"
 #define OLE_SIGNATURE "\xD0\xCF\x11\xE0\xA1\xB1\x1A\xE1"
 
 /* Readers allow a PDF's signature anywhere in this many bytes. */
@@ -82,6 +84,8 @@ static int extract_bytes(struct arena *arena, const char *path, const struct buf
 {
     if (is_pdf(path, bytes))
         return extract_pdf(arena, path, document, err);
+    if (str_starts(buf_text(bytes), ZIP_SIGNATURE))
+        return extract_docx(arena, path, bytes, document, err);
     if (str_starts(buf_text(bytes), OLE_SIGNATURE))
         return refuse_ole(path, bytes, err);
     return extract_text(arena, path, bytes, document, err);

@@ -1,60 +1,16 @@
 #include "knowledge/extract_pdf.h"
 
 #include <string.h>
-#include <utf8proc.h>
 
 #include "base/str.h"
 #include "base/utf8.h"
 #include "knowledge/extract_fault.h"
+#include "knowledge/extract_words.h"
 #include "os/path.h"
 #include "os/process.h"
 
 #define TIMEOUT_S 120
 #define EXIT_COPYING_FORBIDDEN 3
-
-#define SOFT_HYPHEN 0xAD
-#define HYPHEN 0x2010
-#define FIRST_LIGATURE 0xFB00
-
-static const char *const ligatures[] = {"ff", "fi", "fl", "ffi", "ffl", "st", "st"};
-
-/* The length of the character, which is put in `code`. */
-static size_t read_char(const char *text, utf8proc_int32_t *code)
-{
-    utf8proc_ssize_t length = utf8proc_iterate((const utf8proc_uint8_t *)text, -1, code);
-    return length > 0 ? (size_t)length : 1;
-}
-
-static bool is_lower(utf8proc_int32_t code)
-{
-    return utf8proc_category(code) == UTF8PROC_CATEGORY_LL;
-}
-
-static bool continues_on_next_line(const char *rest)
-{
-    utf8proc_int32_t code = 0;
-    if (*rest == '\n')
-        read_char(rest + 1, &code);
-    return is_lower(code);
-}
-
-const char *pdf_mend_words(struct arena *arena, const char *text)
-{
-    struct buf mended = {0};
-    for (utf8proc_int32_t code, previous = 0; *text; previous = code) {
-        const char *start = text;
-        text += read_char(text, &code);
-        bool breaks_word =
-            (code == '-' || code == HYPHEN) && is_lower(previous) && continues_on_next_line(text);
-        if (code == SOFT_HYPHEN || breaks_word)
-            text += *text == '\n';
-        else if (code >= FIRST_LIGATURE && code < FIRST_LIGATURE + (int)COUNT(ligatures))
-            buf_puts(&mended, ligatures[code - FIRST_LIGATURE]);
-        else
-            buf_add(&mended, start, (size_t)(text - start));
-    }
-    return buf_finish(&mended, arena);
-}
 
 static int check_result(const struct process_result *result, const char *path, struct error *err)
 {
@@ -90,7 +46,7 @@ int extract_pdf(struct arena *arena, const char *path, struct extracted *documen
         return -1;
     struct buf output = {0};
     utf8_repair(&output, result->output, result->output_length);
-    const char *text = pdf_mend_words(arena, buf_text(&output));
+    const char *text = extract_whole_words(arena, buf_text(&output));
     buf_release(&output);
     if (!text[strspn(text, " \t\n\f")])
         return fail_with(err, ERROR_INVALID_INPUT,

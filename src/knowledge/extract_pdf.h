@@ -7,7 +7,4 @@
 int extract_pdf(struct arena *arena, const char *path, struct extracted *document,
                 struct error *err);
 
-/* Spells out ligatures, and joins words that a soft hyphen or the end of a line has broken. */
-const char *pdf_mend_words(struct arena *arena, const char *text);
-
 #endif
