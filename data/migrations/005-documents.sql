@@ -6,7 +6,12 @@ CREATE TABLE documents (
     title TEXT NOT NULL,
     folder TEXT,
     path TEXT, -- NULL for a memory
-    created_ms INTEGER NOT NULL
+    created_ms INTEGER NOT NULL,
+    named INTEGER NOT NULL DEFAULT 0, -- the file was added by its name, not found in a folder
+    stamp TEXT, -- the file's size and times when it was read
+    digest INTEGER NOT NULL DEFAULT 0, -- of its chunks
+    category TEXT, -- these two are a memory's
+    content TEXT
 );
 CREATE INDEX documents_by_path ON documents (project, path);
 
