@@ -164,8 +164,9 @@ int run_money_left(struct run *run, money *left, const char **remedy, struct err
 /* The smallest reservation with which the call would be made. */
 static money least_needed(const struct request *request)
 {
-    return budget_worst(load_of(request, bytes_sent(request, 0)),
-                        MIN(budget_wanted(request), USEFUL_OUTPUT));
+    return budget_worst(
+        load_of(request, bytes_sent(request, (size_t)USEFUL_OUTPUT * BYTES_PER_TOKEN)),
+        MIN(budget_wanted(request), USEFUL_OUTPUT));
 }
 
 /* A long prompt can be cheap in the estimate, and still too dear in its worst case. */
@@ -211,6 +212,18 @@ static money typical_total(const struct request *expected, size_t count)
     return total;
 }
 
+/* The least that lets one of the first `now` be reserved while the rest have their share held. */
+static money least_to_go_on(const struct request *expected, size_t now, size_t count)
+{
+    money dearest = 0, later = 0;
+    for (size_t i = 0; i < count; i++) {
+        money least = least_needed(&expected[i]);
+        dearest = i < now ? MAX(dearest, least) : dearest;
+        later += i < now ? 0 : least;
+    }
+    return dearest + later;
+}
+
 bool run_can_go_on(struct run *run, const struct request *expected, size_t now, size_t count,
                    const char **reason)
 {
@@ -224,7 +237,8 @@ bool run_can_go_on(struct run *run, const struct request *expected, size_t now, 
     *reason = "the store failed.";
     if (run_money_left(run, &left, reason, &err) < 0)
         run_lose_store(run, &err);
-    return !run->unsaved && typical_total(expected, count) <= left;
+    return !run->unsaved && typical_total(expected, count) <= left &&
+           least_to_go_on(expected, now, count) <= left;
 }
 
 bool run_afford(struct run *run, const struct request *expected, size_t count)
@@ -328,10 +342,14 @@ void run_share(struct run *run, struct request *requests, size_t now, size_t cou
 
     int64_t limit = choose_limit(&sharing, left);
     sharing.from = now;
-    run->held_back = cost_of_all(&sharing, limit);
+    money later = cost_of_all(&sharing, limit);
     sharing.bytes_per_token = 1;
+    money dearest = 0;
     for (size_t i = 0; i < now; i++) {
         requests[i].share = price_is_free(&requests[i].who->price) ? 0 : limit;
         requests[i].planned = cost_of_share(&sharing, i, limit);
+        dearest = MAX(dearest, requests[i].planned);
     }
+    /* Later calls have nothing to work on if their share leaves no room for even one of these. */
+    run->held_back = MIN(later, MAX(left - dearest, 0));
 }

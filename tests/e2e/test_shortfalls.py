@@ -123,3 +123,11 @@ def test_unsaved_answers_reach_an_agent_whole(sandbox: Sandbox, mock: MockProvid
     assert "get_run" not in result["truncated"]
     saved = json.loads(Path(result["answers_file"]).read_text())
     assert [entry["text"] for entry in saved] == [reply.text] * 2
+
+
+def test_money_held_for_later_calls_never_keeps_the_first_from_being_made(sandbox: Sandbox) -> None:
+    sandbox.add_models("ada")
+    args = {"prompt": "Which?", "models": ["ada:40"], "peer_rank": True, "dry_run": True}
+    estimate = sandbox.call("panel", args)["estimated_usd"]
+    result = sandbox.call("panel", args | {"dry_run": False, "max_run_usd": estimate * 1.01})
+    assert result["manifest"][0]["status"] == "OK"
