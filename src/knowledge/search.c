@@ -2,8 +2,12 @@
 
 #include <math.h>
 
+#include "knowledge/freshness.h"
 #include "knowledge/search_words.h"
 #include "store/keywords.h"
+
+/* Each refreshed document can bring another, also out of date, into the hits. */
+#define MOST_PASSES 4
 
 /* Evidence of 0.6 scores the default minimum, 1 scores about a half, and 3 about 0.9. */
 static double score(const struct candidate *chunk)
@@ -95,8 +99,36 @@ static json_t *search_once(const struct library *library, const struct search *s
     return failed ? NULL : result;
 }
 
+/* Marks the hits whose files have moved on, and says whether any document was stored anew. */
+static int check_files(const struct library *library, json_t *hits, bool *refreshed,
+                       struct error *err)
+{
+    json_t *stale = js_own(library->arena, json_object());
+    *refreshed = false;
+    js_each (hit, hits) {
+        const char *id = js_str(hit, "documentId");
+        if (!json_object_get(stale, id)) {
+            enum freshness state;
+            if (freshness_check(library, strtoll(id, NULL, 10), &state, err) < 0)
+                return -1;
+            *refreshed |= state == REFRESHED;
+            js_set_bool(stale, id, state != FRESH);
+        }
+        if (json_is_true(json_object_get(stale, id)))
+            js_set_bool(hit, "stale", true);
+    }
+    return 0;
+}
+
 json_t *search_library(const struct library *library, const struct search *search,
                        struct error *err)
 {
-    return search_once(library, search, err);
+    json_t *result = NULL;
+    bool refreshed = true;
+    for (int pass = 0; refreshed && pass < MOST_PASSES; pass++) {
+        result = search_once(library, search, err);
+        if (!result || check_files(library, js_at(result, "hits"), &refreshed, err) < 0)
+            return NULL;
+    }
+    return result;
 }

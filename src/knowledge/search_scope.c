@@ -1,6 +1,7 @@
 #include "knowledge/search_scope.h"
 
 #include "base/str.h"
+#include "knowledge/filing.h"
 #include "knowledge/terms.h"
 #include "store/keywords.h"
 
@@ -11,21 +12,19 @@ struct filter {
     const char *folder;
 };
 
-static struct filter read_filter(struct arena *arena, const json_t *given)
+static int read_filter(struct arena *arena, const json_t *given, struct filter *filter,
+                       struct error *err)
 {
-    struct filter filter = {.folder = js_str(given, "folder")};
-    if (str_blank(filter.folder))
-        filter.folder = NULL;
     for (const char **id = js_names(arena, js_at(given, "docIds")); *id; id++) {
-        if (!filter.ids)
-            filter.ids = js_own(arena, json_object());
-        js_set_bool(filter.ids, *id, true);
+        if (!filter->ids)
+            filter->ids = js_own(arena, json_object());
+        js_set_bool(filter->ids, *id, true);
     }
     const char **titles = js_names(arena, js_at(given, "docTitles"));
     for (const char **title = titles; *title; title++)
         *title = terms_fold(arena, *title);
-    filter.titles = *titles ? titles : NULL;
-    return filter;
+    filter->titles = *titles ? titles : NULL;
+    return filing_folder(arena, js_str(given, "folder"), &filter->folder, err);
 }
 
 static bool passes(struct arena *arena, const struct filter *filter, const json_t *document)
@@ -86,9 +85,9 @@ int scope_read(const struct library *library, struct arena *arena, const json_t 
                struct scope *scope, struct error *err)
 {
     json_t *documents = keywords_documents(library->store, arena, library->project, err);
-    if (!documents)
+    struct filter parts = {0};
+    if (!documents || read_filter(arena, filter, &parts, err) < 0)
         return -1;
-    struct filter parts = read_filter(arena, filter);
     *scope = (struct scope){.document_count = json_array_size(documents)};
     scope->wanted = arena_array(arena, scope->document_count, sizeof *scope->wanted);
     js_each (document, documents)
