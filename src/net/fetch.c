@@ -7,7 +7,7 @@
 
 enum {
     MOST_REDIRECTS = 5,
-    WAIT_MS = 1000
+    WAIT_MS = 100
 };
 
 struct download {
@@ -15,18 +15,28 @@ struct download {
     struct loop *loop;
     struct http *http;
     const struct http_reply *reply; /* NULL until the transfer ends */
+    const atomic_int *stop;
+    struct fetch_outcome outcome;
 };
+
+static void note_sent(void *data)
+{
+    struct download *download = data;
+    download->outcome.was_sent = true;
+}
 
 static void finish(void *data, const struct http_reply *reply)
 {
     struct download *download = data;
     download->reply = reply;
+    download->outcome.status = reply->error ? 0 : reply->status;
+    download->outcome.retry_after_ms = http_retry_after_ms(reply->headers);
 }
 
 static int transfer(const struct http_request *request, struct download *download,
                     struct error *err)
 {
-    struct http_handler handler = {.on_end = finish, .data = download};
+    struct http_handler handler = {.on_sent = note_sent, .on_end = finish, .data = download};
     http_free(download->http);
     download->reply = NULL;
     download->http = http_start(download->loop, request, &handler, err);
@@ -34,8 +44,11 @@ static int transfer(const struct http_request *request, struct download *downloa
         err->kind = ERROR_UPSTREAM;
         return -1;
     }
-    while (!download->reply)
+    while (!download->reply) {
+        if (download->stop && *download->stop)
+            return fail_with(err, ERROR_UPSTREAM, "The request was cancelled.");
         loop_wait(download->loop, WAIT_MS);
+    }
     const char *error = download->reply->error;
     return error ? fail_with(err, ERROR_UPSTREAM, "%s", error) : 0;
 }
@@ -96,10 +109,12 @@ static json_t *read_reply(const char *url, const struct http_reply *reply, struc
 
 json_t *fetch_json(struct arena *arena, const struct fetch *fetch, struct error *err)
 {
-    struct download download = {.arena = arena_new(), .loop = loop_new()};
+    struct download download = {.arena = arena_new(), .loop = loop_new(), .stop = fetch->stop};
     json_t *value = NULL;
     if (download_all(fetch, &download, err) == 0)
         value = read_reply(url_display(download.arena, fetch->url), download.reply, err);
+    if (fetch->outcome)
+        *fetch->outcome = download.outcome;
     http_free(download.http);
     loop_free(download.loop);
     arena_free(download.arena);

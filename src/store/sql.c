@@ -57,18 +57,26 @@ void sql_forget_prepared(struct store *store)
     }
 }
 
+static int bind_one(sqlite3_stmt *statement, int place, const struct sql_value *value)
+{
+    if (value->type == SQL_INT)
+        return sqlite3_bind_int64(statement, place, value->number);
+    if (value->type == SQL_BLOB)
+        return sqlite3_bind_blob64(statement, place, value->bytes, (sqlite3_uint64)value->number,
+                                   SQLITE_STATIC);
+    return sqlite3_bind_text(statement, place, value->text, -1, SQLITE_STATIC);
+}
+
 static int bind(sqlite3_stmt *statement, const struct sql_value *values)
 {
     int code = SQLITE_OK;
     for (int i = 0; code == SQLITE_OK && values && values[i].type != SQL_END; i++)
-        code = values[i].type == SQL_INT
-                   ? sqlite3_bind_int64(statement, i + 1, values[i].number)
-                   : sqlite3_bind_text(statement, i + 1, values[i].text, -1, SQLITE_STATIC);
+        code = bind_one(statement, i + 1, &values[i]);
     return code;
 }
 
-static int execute(struct store *store, const char *sql, const struct sql_value *values,
-                   void (*on_row)(sqlite3_stmt *, void *), void *data, struct error *err)
+int sql_each(struct store *store, const char *sql, const struct sql_value *values,
+             void (*on_row)(sqlite3_stmt *, void *), void *data, struct error *err)
 {
     sqlite3_stmt *statement = prepare(store, sql);
     if (!statement)
@@ -87,7 +95,7 @@ static int execute(struct store *store, const char *sql, const struct sql_value 
 
 int sql_run(struct store *store, const char *sql, const struct sql_value *values, struct error *err)
 {
-    return execute(store, sql, values, NULL, NULL, err);
+    return sql_each(store, sql, values, NULL, NULL, err);
 }
 
 static void add_row(sqlite3_stmt *statement, void *rows)
@@ -106,7 +114,7 @@ json_t *sql_rows(struct store *store, struct arena *arena, const char *sql,
                  const struct sql_value *values, struct error *err)
 {
     json_t *rows = js_own(arena, json_array());
-    return execute(store, sql, values, add_row, rows, err) == 0 ? rows : NULL;
+    return sql_each(store, sql, values, add_row, rows, err) == 0 ? rows : NULL;
 }
 
 static void take_number(sqlite3_stmt *statement, void *number)
@@ -118,7 +126,7 @@ int sql_number(struct store *store, const char *sql, const struct sql_value *val
                int64_t *number, struct error *err)
 {
     *number = 0;
-    return execute(store, sql, values, take_number, number, err);
+    return sql_each(store, sql, values, take_number, number, err);
 }
 
 int sql_script(struct store *store, const char *sql, struct error *err)

@@ -17,10 +17,12 @@ struct sql_value {
     enum {
         SQL_END,
         SQL_TEXT,
-        SQL_INT
+        SQL_INT,
+        SQL_BLOB
     } type;
     const char *text; /* NULL binds NULL */
-    int64_t number;
+    int64_t number;   /* for a blob, its size */
+    const void *bytes;
 };
 
 #define TEXT(value)                       \
@@ -31,12 +33,20 @@ struct sql_value {
     {                                               \
         .type = SQL_INT, .number = (int64_t)(value) \
     }
+#define BLOB(value, size)                                             \
+    {                                                                 \
+        .type = SQL_BLOB, .bytes = (value), .number = (int64_t)(size) \
+    }
 #define VALUES(...) ((const struct sql_value[]){__VA_ARGS__, {.type = SQL_END}})
 
 /* `sql` must be a string literal: its address names the prepared statement. `values` may be NULL.
  */
 int sql_run(struct store *store, const char *sql, const struct sql_value *values,
             struct error *err);
+
+/* Hands over each row in turn, for blobs and for more rows than should be held at once. */
+int sql_each(struct store *store, const char *sql, const struct sql_value *values,
+             void (*on_row)(sqlite3_stmt *row, void *data), void *data, struct error *err);
 
 /* The rows as an array of objects keyed by column name, owned by the arena. */
 json_t *sql_rows(struct store *store, struct arena *arena, const char *sql,
