@@ -13,7 +13,8 @@
 #include "os/path.h"
 
 enum {
-    PROGRESS_MS = 50
+    PROGRESS_MS = 200,
+    PROGRESS_STEPS = 25,
 };
 
 const char *const if_exists_names[] = {"skip", "allow", "replace", NULL};
@@ -31,7 +32,8 @@ struct batch {
     json_t *uploaded, *skipped, *removed, *errors;
     json_t *seen; /* its keys are the files so far */
     size_t done, total;
-    int64_t progress_due_ms;
+    size_t next_report;
+    int64_t next_report_ms;
 };
 
 /* One file on its way in. Its arena goes when it is done. */
@@ -55,14 +57,20 @@ static bool is_stopped(const struct library *library)
     return library->stop && atomic_load(library->stop);
 }
 
-static void show_progress(struct batch *batch, const char *message)
+/* Each report is a line in a log, or a message to a host, so they are kept few. */
+static void show_progress(struct batch *batch)
 {
     const struct library *library = batch->library;
-    bool is_due = clock_steady_ms() >= batch->progress_due_ms || batch->done == batch->total;
-    if (!library->on_progress || !is_due)
+    if (!library->on_progress || batch->total < 2)
         return;
-    library->on_progress(library->data, batch->done, batch->total, message);
-    batch->progress_due_ms = clock_steady_ms() + PROGRESS_MS;
+    bool is_due = batch->done >= batch->next_report && clock_steady_ms() >= batch->next_report_ms;
+    if (!is_due && batch->done < batch->total)
+        return;
+    library->on_progress(
+        library->data, batch->done, batch->total,
+        arena_printf(library->arena, "Read %zu of %zu files", batch->done, batch->total));
+    batch->next_report = batch->done + batch->total / PROGRESS_STEPS;
+    batch->next_report_ms = clock_steady_ms() + PROGRESS_MS;
 }
 
 static struct source find_files(struct batch *batch, const char *path)
@@ -189,7 +197,7 @@ static int add_source(struct batch *batch, const struct source *source, struct e
         if (json_object_get(batch->seen, *path))
             continue;
         json_object_set_new_nocheck(batch->seen, *path, json_true());
-        show_progress(batch, path_name(*path));
+        show_progress(batch);
         struct arrival file = {.arena = arena_new(), .path = *path, .named = !source->directory};
         int status = add_file(batch, &file, err);
         arena_free(file.arena);
@@ -224,7 +232,7 @@ int ingest_paths(const struct library *library, const struct ingest *request, js
             return -1;
     if (is_stopped(library))
         js_set_bool(report, "stopped", true);
-    else if (batch.total)
-        show_progress(&batch, "Stored");
+    else
+        show_progress(&batch);
     return 0;
 }

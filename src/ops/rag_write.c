@@ -8,6 +8,24 @@
 #include "knowledge/memories.h"
 #include "os/clock.h"
 
+enum {
+    AGENT_PATIENCE_MS = 20000
+};
+
+/* The text is stored and can be found by its words, so a failure here is only news. */
+static void embed_new_text(const struct op_call *call, const struct library *library,
+                           json_t *result)
+{
+    struct embedder *embedder = NULL;
+    struct error err;
+    int64_t patience_ms = call->caller.is_agent ? AGENT_PATIENCE_MS : 0, missing = 0;
+    if (embedder_find(library, &embedder, &err) < 0 ||
+        (embedder && meaning_catch_up(library, embedder, patience_ms, &err) < 0))
+        js_set_str(result, "embeddingError", err.message);
+    if (embedder && meaning_missing(library, embedder, &missing, &err) == 0 && missing)
+        js_set_int(result, "unembeddedChunks", missing);
+}
+
 /* An upload's lists, with the one that an agent can best do without first. */
 static const char *const upload_lists[] = {"skipped", "uploaded", "removed", "errors"};
 
@@ -53,6 +71,8 @@ int rag_upload(struct op_call *call, json_t *result, struct error *err)
     if (!library || ingest_paths(library, &request, result, err) < 0)
         return -1;
     count_upload(result);
+    if (!js_true(result, "stopped"))
+        embed_new_text(call, library, result);
     if (call->caller.is_agent)
         fit_upload(result);
     return 0;
@@ -82,6 +102,7 @@ int rag_add_memory(struct op_call *call, json_t *result, struct error *err)
     js_set(result, "documentId", filing_id(memory.id));
     if (json_array_size(redacted))
         js_set(result, "redacted", json_incref(redacted));
+    embed_new_text(call, library, result);
     if (call->caller.is_agent && js_size(result) > AGENT_RESULT_LIMIT)
         json_object_del(entry, "content");
     return 0;
