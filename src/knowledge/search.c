@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "knowledge/freshness.h"
+#include "knowledge/search_meaning.h"
 #include "knowledge/search_words.h"
 #include "store/keywords.h"
 
@@ -84,19 +85,29 @@ static int list_hits(const struct library *library, const struct search *search,
     return 0;
 }
 
+static json_t *search_scope(const struct library *library, const struct search *search,
+                            struct arena *scratch, struct error *err)
+{
+    struct scope scope;
+    if (scope_read(library, scratch, search->filter, &scope, err) < 0 ||
+        words_weigh(library->store, scratch, search->query, &scope, err) < 0)
+        return NULL;
+    struct meaning_outcome meaning = meaning_weigh(library, search, &scope);
+    json_t *result = js_own(library->arena, json_object());
+    json_t *hits = js_set(result, "hits", json_array());
+    js_set_str(result, "mode", meaning.used ? "hybrid" : "keyword");
+    js_set_optional(result, "notice", meaning.notice);
+    return list_hits(library, search, &scope, hits, err) == 0 ? result : NULL;
+}
+
+/* The working space grows with the library, so it is not left to the caller's arena. */
 static json_t *search_once(const struct library *library, const struct search *search,
                            struct error *err)
 {
-    json_t *result = js_own(library->arena, json_object());
-    json_t *hits = js_set(result, "hits", json_array());
-    js_set_str(result, "mode", "keyword");
     struct arena *scratch = arena_new();
-    struct scope scope;
-    bool failed = scope_read(library, scratch, search->filter, &scope, err) < 0 ||
-                  words_weigh(library->store, scratch, search->query, &scope, err) < 0 ||
-                  list_hits(library, search, &scope, hits, err) < 0;
+    json_t *result = search_scope(library, search, scratch, err);
     arena_free(scratch);
-    return failed ? NULL : result;
+    return result;
 }
 
 /* Marks the hits whose files have moved on, and says whether any document was stored anew. */

@@ -17,7 +17,8 @@ struct search {
 
 /*
  * {hits, mode}. A hit is {score, documentId, title, chunkIndex, snippet}, with `heading`, `page`,
- * `line` and `stale` where they apply. A filter that names no document is an error.
+ * `line` and `stale` where they apply. `mode` is "keyword" or "hybrid", with a `notice` if the
+ * embedder fell short. A document must pass every part of the filter; if none does, it is an error.
  */
 json_t *search_library(const struct library *library, const struct search *search,
                        struct error *err);
