@@ -145,6 +145,8 @@ static struct heading definition(struct line line)
         return (struct heading){0};
     const char *bracket = memchr(line.text, '(', line.length);
     bool defines = bracket && (ends_in(line, "{") || memchr(line.text, ' ', bracket - line.text));
+    if (defines && memchr(line.text, '=', bracket - line.text))
+        defines = ends_in(line, "{>"); /* a function given a name, and not a call's result */
     for (size_t i = 0; i < COUNT(openings); i++)
         defines |= str_starts(line.text, openings[i]);
     for (size_t i = 0; i < COUNT(statements); i++)
@@ -154,10 +156,28 @@ static struct heading definition(struct line line)
     return (struct heading){defines, line};
 }
 
+/* A comment or decorator, which belongs with the definition below it. */
+static bool is_preamble(struct line line)
+{
+    return line.length && (strchr("/#@[-", *line.text) || str_starts(line.text, " *"));
+}
+
+/* Any other statement at the top level ends a definition, as a heading with no title. */
+static struct heading code_heading(const struct outline *outline)
+{
+    struct heading heading = definition(outline->line);
+    struct line previous = outline->previous;
+    bool is_statement =
+        str_is_word_byte(*outline->line.text) && (!previous.length || is_preamble(previous));
+    if (!heading.level && is_statement && outline->section.heading)
+        return (struct heading){.level = 1};
+    return heading;
+}
+
 static struct heading find_heading(struct outline *outline)
 {
     if (outline->layout == LAYOUT_CODE)
-        return definition(outline->line);
+        return code_heading(outline);
     if (outline->layout == LAYOUT_PROSE) {
         struct heading heading = underlined(outline, "=-~^*");
         return heading.level ? heading : numbered(outline);
@@ -189,12 +209,6 @@ static void enter(struct outline *outline, struct heading heading)
         }
     }
     outline->section.heading = outline->path.length ? outline->path.data : NULL;
-}
-
-/* A comment or decorator, which belongs with the definition below it. */
-static bool is_preamble(struct line line)
-{
-    return line.length && (strchr("/#@[-", *line.text) || str_starts(line.text, " *"));
 }
 
 static struct section end_section(struct outline *outline, const char *end)
