@@ -282,3 +282,22 @@ const struct command command_docs_memories = {
     .render = render_memories,
     .examples = {"docs memories"},
 };
+
+static int run_docs(struct cli *cli, const json_t *args)
+{
+    (void)args;
+    struct table table = {.align = "ll"};
+    for (const struct command *const *row = commands, *command; (command = *row); row++)
+        if (str_starts(command->name, "docs "))
+            table_row(&table, command_synopsis(cli->arena, command), command_summary(command));
+    console_print(&cli->out, table_finish(&table, cli->arena, console_width(&cli->out)));
+    return EXIT_DONE;
+}
+
+const struct command command_docs = {
+    .name = "docs",
+    .summary = "List the commands for documents and memories",
+    .params = (const struct param *const[]){NULL},
+    .run = run_docs,
+    .examples = {"docs"},
+};

@@ -102,6 +102,7 @@ const struct command *const commands[] = {
     &command_chat_continue,
     &command_chat_end,
     &command_conversations,
+    &command_docs,
     &command_docs_add,
     &command_docs_search,
     &command_docs_list,

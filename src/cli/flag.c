@@ -39,7 +39,8 @@ static const char *const value_labels[] = {
     [PARAM_NUMBER] = "N",      [PARAM_BOOLEAN] = NULL,
     [PARAM_STRINGS] = "A,B",   [PARAM_TEXTS] = "TEXT",
     [PARAM_MODELS] = "A,B",    [PARAM_ATTACHMENTS] = "FILE|JSON",
-    [PARAM_MAP] = "KEY=VALUE",
+    [PARAM_MAP] = "KEY=VALUE", [PARAM_ID] = "ID",
+    [PARAM_MOVES] = "JSON",
 };
 
 /* Both max_run_usd and diversePersonas become words with hyphens between. */

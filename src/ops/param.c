@@ -15,6 +15,8 @@ static const char *const expectations[] = {
     [PARAM_TEXTS] = "a list of strings",
     [PARAM_MODELS] = "a list of names, or of objects with a model and perhaps a stance and a slug",
     [PARAM_ATTACHMENTS] = "a list of paths, or of objects with a path or a source",
+    [PARAM_ID] = "an id",
+    [PARAM_MOVES] = "a list of objects with a documentId and a folder",
     [PARAM_MAP] = "an object whose values are strings",
 };
 
@@ -78,7 +80,7 @@ static bool is_list(const json_t *value, enum param_type type)
 {
     js_each (item, value) {
         bool fine = json_is_string(item) || (type == PARAM_MODELS && is_model_entry(item)) ||
-                    (type == PARAM_ATTACHMENTS && json_is_object(item));
+                    ((type == PARAM_ATTACHMENTS || type == PARAM_MOVES) && json_is_object(item));
         if (!fine)
             return false;
     }
@@ -92,6 +94,8 @@ static bool has_type(const json_t *value, enum param_type type)
     switch (type) {
     case PARAM_STRING:
         return json_is_string(value);
+    case PARAM_ID:
+        return json_is_string(value) || json_is_number(value);
     case PARAM_INTEGER:
         return json_is_number(value) && json_number_value(value) == floor(json_number_value(value));
     case PARAM_NUMBER:
@@ -136,8 +140,8 @@ static int take(struct arena *arena, const struct param *param, const json_t *gi
         return fail_with(err, ERROR_INVALID_INPUT, "%s is %s, and is required. Give %s.",
                          param->name, text ? "empty" : "missing", expectations[param->type]);
     }
-    json_t *value =
-        text && param->type != PARAM_STRING ? from_text(arena, param, text) : (json_t *)given;
+    bool is_text = param->type == PARAM_STRING || param->type == PARAM_ID;
+    json_t *value = text && !is_text ? from_text(arena, param, text) : (json_t *)given;
     if (json_is_object(value) && (param->type == PARAM_MODELS || param->type == PARAM_ATTACHMENTS))
         value = js_own(arena, json_pack("[O]", value));
     if (!value || !has_type(value, param->type))

@@ -13,6 +13,8 @@ enum param_type {
     PARAM_TEXTS,       /* an array of sentences, in which a comma is only a comma */
     PARAM_MODELS,      /* an array of names or {model, stance, slug} */
     PARAM_ATTACHMENTS, /* an array of paths or objects: see context/attachment.h */
+    PARAM_ID,          /* a string, for which a number will do */
+    PARAM_MOVES,       /* an array of {documentId, folder} */
     PARAM_MAP,         /* an object whose values are strings */
 };
 

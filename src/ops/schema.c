@@ -37,6 +37,8 @@ static json_t *schema_of_type(enum param_type type)
     case PARAM_ATTACHMENTS:
         return array_of(object_of_strings(
             (const char *[]){"path", "label", "source", "base", "head", "repo_path", NULL}));
+    case PARAM_MOVES:
+        return array_of(object_of_strings((const char *[]){"documentId", "folder", NULL}));
     case PARAM_MAP:
         return object_of_strings((const char *[]){NULL});
     default:

@@ -109,7 +109,7 @@ const struct op op_rag_list_folders = {
 
 static const struct param document_id = {
     .name = "documentId",
-    .type = PARAM_INTEGER,
+    .type = PARAM_ID,
     .required = true,
     .help = "The document's id, from `consult docs list`",
 };
@@ -191,7 +191,7 @@ const struct op op_rag_delete_document = {
 
 static const struct param mappings = {
     .name = "mappings",
-    .type = PARAM_ATTACHMENTS,
+    .type = PARAM_MOVES,
     .required = true,
     .max = 100000,
     .help = "Each document's id and its new folder",
@@ -201,7 +201,7 @@ const struct op op_rag_bulk_update_folders = {
     .name = "rag_bulk_update_folders",
     .group = "rag",
     .summary = "File several documents at once",
-    .description = "Moves documents, all or none. A mapping is {documentId, folder}.",
+    .description = "Moves documents, all or none.",
     .params = PARAMS(&mappings),
     .flags = OP_TOOL,
     .handler = rag_move_many,

@@ -90,6 +90,11 @@ def test_the_ten_tools_are_cheap_to_list(sandbox: Sandbox) -> None:
     tools = Connection(sandbox).result("tools/list")["tools"]
     ours = [tool for tool in tools if tool["name"].startswith("rag_")]
     assert len(ours) == 10
+    fields = {
+        name: field for tool in ours for name, field in tool["inputSchema"]["properties"].items()
+    }
+    assert fields["documentId"] == {"type": "string"}
+    assert list(fields["mappings"]["items"]["properties"]) == ["documentId", "folder"]
     assert len(json.dumps(ours, separators=(",", ":"))) <= 3600
 
 
@@ -101,6 +106,7 @@ def test_the_commands(sandbox: Sandbox) -> None:
 
     (sandbox.cwd / "pay.md").write_text("# Refunds\n\nRetry thrice.\x1b[2J\n\n    sleep(1)\n")
 
+    assert "docs remember TITLE TEXT" in docs()
     assert docs("add", ".") == "1 document added.\n"
     assert docs("add", ".") == "0 documents added, 1 skipped.\n"
     found = docs("search", "retry", "refunds")
