@@ -30,7 +30,7 @@ static const struct content was_binary = {.reason = "text, but was binary", .unr
 static const struct content no_patch = {.reason = "over 4 MiB, or git could not read it",
                                         .unread = true};
 
-static bool is_lock_file(const char *path)
+bool change_is_lock_file(const char *path)
 {
     static const char *const endings[] = {".lock",      ".lockb",    ".lockfile",  "-lock.json",
                                           "-lock.yaml", "-lock.yml", ".lock.json", ".lock.hcl"};
@@ -154,7 +154,7 @@ static struct content read_content(const struct git *git, const char *from,
 {
     if (file->is_excluded)
         return (struct content){.reason = "excluded"};
-    if (is_lock_file(file->path))
+    if (change_is_lock_file(file->path))
         return (struct content){.reason = "lock file"};
     if (file->is_untracked)
         return read_whole(git, file->path, NULL);

@@ -22,4 +22,7 @@
 json_t *change_load(const struct git *git, const char *base, const char *const *exclude,
                     struct error *err);
 
+/* Whether a package manager wrote it, going by its name. */
+bool change_is_lock_file(const char *path);
+
 #endif

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "base/str.h"
+#include "context/change.h"
 #include "context/git.h"
 #include "knowledge/extract.h"
 #include "knowledge/walk_ignore.h"
@@ -27,7 +28,6 @@ static const char unwanted[] =
     ".git-credentials credentials credentials.json id_rsa* id_dsa* id_ecdsa* id_ed25519* *.pem "
     "*.key *.ppk *.p8 *.tfstate *.tfstate.* "
     /* Text that no person wrote. */
-    "*.lock *.lockfile *-lock.json *-lock.yaml *.lock.json *.lock.hcl go.sum npm-shrinkwrap.json "
     "*.min.js *.min.css *.map *.svg";
 
 struct walk {
@@ -44,7 +44,7 @@ static bool is_unwanted(const struct walk *walk, const char *name)
     for (const char **pattern = walk->unwanted; *pattern; pattern++)
         if (fnmatch(*pattern, name, FNM_CASEFOLD) == 0)
             return true;
-    return false;
+    return change_is_lock_file(name);
 }
 
 /* One that cannot be read is kept, so that adding it says why. */
