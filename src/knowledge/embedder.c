@@ -1,6 +1,7 @@
 #include "knowledge/embedder.h"
 
 #include "knowledge/endpoint_batch.h"
+#include "knowledge/minilm/minilm.h"
 
 struct embedder {
     const struct library *library;
@@ -13,7 +14,7 @@ int embedder_find(const struct library *library, struct embedder **embedder, str
     *embedder = NULL;
     if (endpoint_find(library, &endpoint, err) < 0)
         return -1;
-    if (!endpoint)
+    if (!endpoint && !minilm_is_installed(library->arena, library->catalog->home))
         return 0;
     *embedder = arena_alloc(library->arena, sizeof **embedder);
     (*embedder)->library = library;
@@ -23,13 +24,16 @@ int embedder_find(const struct library *library, struct embedder **embedder, str
 
 const char *embedder_id(const struct embedder *embedder)
 {
-    return embedder->client.endpoint->id;
+    return embedder->client.endpoint ? embedder->client.endpoint->id : MINILM_ID;
 }
 
 int embedder_embed_batch(struct embedder *embedder, struct arena *arena,
                          const struct text_batch *batch, struct vectors *vectors, struct error *err)
 {
-    return endpoint_embed(&embedder->client, arena, batch, vectors, err);
+    if (embedder->client.endpoint)
+        return endpoint_embed(&embedder->client, arena, batch, vectors, err);
+    return minilm_embed(arena, embedder->library->catalog->home, batch->texts, batch->count,
+                        vectors, err);
 }
 
 int embedder_embed(struct embedder *embedder, struct arena *arena, const char *const *texts,
