@@ -1,14 +1,18 @@
 """What a search of the documents finds, how it scores it, and what it leaves out."""
 
+import contextlib
 import os
 import random
 import subprocess
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 
 import pytest
 
 from support import Sandbox
+from support.embedder import install_embedder
+from support.embeddings import MockEmbeddings
 from support.exchange import Json
 from support.mcp_client import Connection
 from support.sandbox import ROOT
@@ -29,6 +33,20 @@ UNRELATED = [
     "How many people a day climb Kilimanjaro, and what is the best time?",
     "Which service does the cathedral choir sing at Easter?",
 ]
+
+
+@pytest.fixture
+def endpoint() -> Iterator[MockEmbeddings]:
+    """Like some real models, it gives unrelated texts a high cosine: 0.8."""
+    subjects = [("rabbitmq", "broker"), ("invoices",), ("password",)]
+
+    def embed(text: str) -> list[float]:
+        about = [any(word in text.lower() for word in words) for words in subjects]
+        return [2, *map(float, about), float(not any(about))]
+
+    with contextlib.closing(MockEmbeddings()) as server:
+        server.embed = embed
+        yield server
 
 
 def add(sandbox: Sandbox, files: dict[str, str], **args: object) -> dict[str, str]:
@@ -83,6 +101,58 @@ def test_the_default_minimum_suits_a_library_of_any_size(sandbox: Sandbox, size:
 
     check_scores(sandbox, "keyword")
     assert search(sandbox, "Argon2")["hits"][0]["score"] == pytest.approx(0.66, abs=0.01)
+
+
+@pytest.mark.parametrize("size", [3, pytest.param(2000, marks=pytest.mark.full)])
+def test_the_default_minimum_suits_fused_search_too(sandbox: Sandbox, size: int) -> None:
+    install_embedder(sandbox)
+    add_library(sandbox, size)
+    sandbox.call("embed_documents")
+
+    check_scores(sandbox, "hybrid")
+    assert titles(sandbox, "How often are customers charged a payment?")[0] == "billing.md"
+
+
+def test_scores_allow_for_a_model_that_finds_everything_alike(
+    sandbox: Sandbox, endpoint: MockEmbeddings
+) -> None:
+    add(sandbox, NOTES)
+    sandbox.env["RAG_EMBED_URL"] = endpoint.url
+
+    assert titles(sandbox, "broker") == ["queue.md"]
+    assert titles(sandbox, "broker", docTitles=["login"]) == []
+
+
+def test_an_embedder_that_falls_short_is_reported(
+    sandbox: Sandbox, endpoint: MockEmbeddings
+) -> None:
+    def outcome() -> tuple[str, str]:
+        result = search(sandbox, "Argon2")
+        assert [hit["title"] for hit in result["hits"]] == ["login.md"]
+        return result["mode"], result.get("notice", "")
+
+    add(sandbox, NOTES)
+    sandbox.env["RAG_EMBED_URL"] = sandbox.closed.url
+    mode, notice = outcome()
+    assert mode == "keyword"
+    assert notice.startswith("Only keywords were searched.")
+
+    sandbox.env["RAG_EMBED_URL"] = endpoint.url
+    endpoint.status = lambda texts: 401 if any("hashed" in text for text in texts) else 200
+    mode, notice = outcome()
+    assert mode == "hybrid"
+    assert "not embedded yet" in notice
+
+    endpoint.status = lambda texts: 200
+    assert outcome() == ("hybrid", "")
+
+    del sandbox.env["RAG_EMBED_URL"]
+    sandbox.add_provider("cloud", base_url=endpoint.base_url, privacy_tier="aggregator")
+    sandbox.configure(defaults={"embedding_model": "cloud/e", "max_privacy_tier": "local"})
+    endpoint.asked.clear()
+    mode, notice = outcome()
+    assert (mode, endpoint.asked) == ("keyword", [])
+    assert "max_privacy_tier" in notice
 
 
 def test_words_are_found_however_they_are_written(sandbox: Sandbox) -> None:
