@@ -1,7 +1,9 @@
 #include "methods/report.h"
 
+#include "base/str.h"
 #include "engine/child.h"
 #include "methods/manifest.h"
+#include "methods/vote/tally.h"
 #include "os/clock.h"
 
 static void add_accounts(json_t *result, const struct run_record *record)
@@ -89,10 +91,11 @@ static json_t *progress_so_far(struct arena *arena, struct store *store,
                                const struct run_record *record, struct error *err)
 {
     const json_t *inputs = runs_inputs(store, arena, record->id, err);
-    const struct answers *answers =
-        inputs ? answers_load(arena, store, record->id, inputs, err) : NULL;
+    struct answers *answers = inputs ? answers_load(arena, store, record->id, inputs, err) : NULL;
     if (!answers)
         return NULL;
+    if (str_eq(record->tool, "vote"))
+        answers->count = tally_reached(arena, js_str_or(inputs, "prompt", ""), answers);
     json_t *outcome = js_own(arena, json_object());
     js_set_str(outcome, "partial_reason", unfinished_reason(arena, record, answers));
     js_set(outcome, "next",

@@ -82,6 +82,29 @@ def test_two_who_do_not_know_do_not_agree(sandbox: Sandbox) -> None:
     assert result["partial_reason"].startswith("Nobody voted.")
 
 
+@pytest.mark.parametrize(
+    "shrug",
+    [r"\boxed{\text{I don't know}}", "“I don’t know”", "`I don't know`", "<I don't know>"],
+)
+def test_a_shrug_is_no_vote_however_it_is_dressed(sandbox: Sandbox, shrug: str) -> None:
+    result = sandbox.call("vote", seat(sandbox, ada=says(shrug), bob=says(shrug), cy=says("7")))
+
+    assert result["votes"] == [{"answer": "7", "count": 1, "members": ["cy"]}]
+
+
+@pytest.mark.parametrize(
+    "form", ["[\n  1,\n  {}\n]", "\n- 1\n- {}", "\n1. 1\n2. {}", "\n\nThe value is:\n\n{}"]
+)
+def test_answers_that_share_only_their_first_line_differ(sandbox: Sandbox, form: str) -> None:
+    two, three = (says(form.format(number) + "\n\nThat is all.") for number in (2, 3))
+
+    result = sandbox.call("vote", seat(sandbox, ada=two, bob=three, cy=three))
+
+    assert [vote["members"] for vote in result["votes"]] == [["bob", "cy"], ["ada"]]
+    assert "3" in result["answer"]
+    assert "That is all" not in result["answer"]
+
+
 @pytest.mark.parametrize("models", [["ada:3"], ["bob", "ada:2"]])
 def test_one_model_asked_twice_is_said_to_be_one(sandbox: Sandbox, models: list[str]) -> None:
     arguments = seat(sandbox, ada=says("7"), bob=says("8"))
@@ -127,6 +150,19 @@ def test_a_killed_vote_repeats_no_finished_call(sandbox: Sandbox, mock: MockProv
 
     assert (result["answer"], result["partial"]) == ("2", False)
     assert asked(mock) == ["ada", "bob", "cy", "cy"]
+
+
+def test_an_unfinished_vote_waits_only_for_those_it_has_asked(
+    sandbox: Sandbox, mock: MockProvider
+) -> None:
+    hang = says("2", wait=threading.Event())
+    sandbox.start("vote", seat(sandbox, ada=says("1"), bob=says("2"), cy=hang, di=hang, ed=hang))
+    wait_until(lambda: mock.calls("cy"))
+
+    so_far = sandbox.call("get_run", {"run_id": "last", "wait_sec": 0})
+
+    assert so_far["pending"] == ["cy"]
+    assert so_far["partial_reason"].startswith("2 of 3 answered so far.")
 
 
 def test_the_command_prints_only_the_answer_on_stdout(sandbox: Sandbox) -> None:

@@ -18,10 +18,9 @@ enum {
 static const char *const answer_keys[] = {"final_answer", "answer", "Answer", NULL};
 
 static const char *const evasions[] = {
-    "i don't",     "i don’t",    "i do not",     "i can't",   "i can’t",   "i cannot",
-    "i'm not",     "i’m not",    "i am not",     "i'm sorry", "i’m sorry", "i am sorry",
-    "i am unable", "i'm unable", "sorry,",       "not sure",  "no idea",   "as an ai",
-    "let me ",     "<answer>",   "<your answer", NULL,
+    "i don't",   "i do not",   "i can't",     "i cannot",   "i'm not",      "i am not",
+    "i'm sorry", "i am sorry", "i am unable", "i'm unable", "sorry,",       "not sure",
+    "no idea",   "as an ai",   "let me ",     "<answer>",   "<your answer", NULL,
 };
 
 static bool opens_with(const char *text, const char *words)
@@ -87,12 +86,41 @@ static struct found_json find_object(struct arena *arena, const char *reply)
     return found;
 }
 
+static const char *end_of_line(const char *text)
+{
+    return text + strcspn(text, "\n");
+}
+
+static bool is_list_item(const char *line)
+{
+    line += strspn(line, " \t");
+    size_t digits = strspn(line, "0123456789");
+    return line[digits] && strchr(digits ? ".)" : "-*", line[digits]) && line[digits + 1] == ' ';
+}
+
+/* A list or a bracket runs on to its end: different answers may well share their first line. */
+static const char *end_of_value(const char *text)
+{
+    const char *end = end_of_line(text);
+    while (is_list_item(text) && *end && is_list_item(end + 1))
+        end = end_of_line(end + 1);
+    if (!*text || !strchr("[({", *text))
+        return end;
+    int depth = 0;
+    for (const char *at = text; *at; at++) {
+        depth += (strchr("[({", *at) != NULL) - (strchr("])}", *at) != NULL);
+        if (!depth)
+            return end_of_line(at);
+    }
+    return end;
+}
+
 /* The next line that has text, or the whole of a block that begins there. */
 static char *next_value(struct arena *arena, const char *text)
 {
     static const char *const blocks[][2] = {{FENCE, FENCE}, {"$$", "$$"}, {"\\[", "\\]"}};
     text += strspn(text, SPACE);
-    const char *line_end = text + strcspn(text, "\n");
+    const char *line_end = end_of_line(text);
     for (size_t i = 0; i < COUNT(blocks); i++) {
         if (!str_starts(text, blocks[i][0]))
             continue;
@@ -101,7 +129,7 @@ static char *next_value(struct arena *arena, const char *text)
         if (end)
             return cut(arena, *text == '`' && end > line_end ? line_end : inside, end);
     }
-    return cut(arena, text, line_end);
+    return cut(arena, text, end_of_value(text));
 }
 
 /* Where the value begins, if the word "answer" at `word` is a label. Else NULL. */
@@ -145,6 +173,9 @@ static const char *from_sentence(const char *text)
 static const char *from_label(struct arena *arena, const char *label)
 {
     char *value = next_value(arena, label);
+    /* Words that end in a colon only lead up to the answer. */
+    if (str_ends(value, ":") && strchr(value, ' ') && !strchr(value, '\n'))
+        value = next_value(arena, strstr(label, value) + strlen(value));
     /* The label's bold may close only at the end of the line. */
     char *bold = strstr(value, "**");
     if (bold && bold > value && !bold[2])
@@ -200,11 +231,12 @@ static const char *from_bare(struct arena *arena, const char *reply)
     return words <= BARE_WORDS && !strchr(":?,", last) ? reply : NULL;
 }
 
-static bool is_evasion(const char *answer)
+static bool is_evasion(struct arena *arena, const char *answer)
 {
-    answer += strspn(answer, "*\"" SPACE);
+    answer = notation_plain(arena, answer);
+    answer += strspn(answer, "*\"`$" SPACE);
     for (const char *const *evasion = evasions; *evasion; evasion++)
-        if (opens_with(answer, *evasion))
+        if (opens_with(answer, *evasion) || (*answer == '<' && opens_with(answer + 1, *evasion)))
             return true;
     return str_eq(answer, "...");
 }
@@ -225,5 +257,7 @@ static const char *find_answer(struct arena *arena, const char *reply)
 const char *stated_answer(struct arena *arena, const char *reply)
 {
     const char *answer = find_answer(arena, str_trim(arena, reply));
-    return str_blank(answer) || strlen(answer) > STATED_LIMIT || is_evasion(answer) ? NULL : answer;
+    if (str_blank(answer) || strlen(answer) > STATED_LIMIT)
+        return NULL;
+    return is_evasion(arena, answer) ? NULL : answer;
 }

@@ -41,6 +41,24 @@ size_t tally_wanted(const struct tally *tally, size_t members)
     return MIN(members - tally->asked, tally->asked ? 1U : WINNING_LEAD);
 }
 
+size_t tally_reached(struct arena *arena, const char *question, const struct answers *answers)
+{
+    struct tally tally = {0};
+    bool is_waiting = false;
+    for (size_t now; !is_waiting && (now = tally_wanted(&tally, answers->count));) {
+        while (now--) {
+            const struct answer *answer = answers->seats[tally.asked].answer;
+            is_waiting = is_waiting || answer->ending == ENDING_PENDING;
+            tally_add(&tally, ballot_read(arena, question, answer));
+        }
+    }
+    /* A resume goes back to a member that failed, after later ones have answered. */
+    size_t reached = answers->count;
+    while (reached > tally.asked && answers->seats[reached - 1].answer->ending == ENDING_PENDING)
+        reached--;
+    return reached;
+}
+
 bool tally_is_tied(const struct tally *tally)
 {
     return tally->votes && !lead(tally);

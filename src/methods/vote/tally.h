@@ -3,6 +3,7 @@
 #define METHODS_VOTE_TALLY_H
 
 #include "catalog/panel.h"
+#include "methods/answers.h"
 #include "methods/vote/ballot.h"
 
 /* The votes for one answer. */
@@ -24,6 +25,9 @@ void tally_add(struct tally *tally, struct ballot ballot);
 
 /* How many more of a panel to ask now: two at first, then one, and none once it is settled. */
 size_t tally_wanted(const struct tally *tally, size_t members);
+
+/* How many of a stored vote's members it has turned to so far. The rest may never be asked. */
+size_t tally_reached(struct arena *arena, const char *question, const struct answers *answers);
 
 bool tally_is_tied(const struct tally *tally);
 
