@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/str.h"
-#include "methods/answers.h"
+#include "methods/blind.h"
 #include "methods/report.h"
 
 static bool is_slug_byte(char byte)
@@ -58,17 +58,48 @@ static const char *answers_of(const struct setup *setup, const char *id, const j
     return buf_finish(&text, setup->arena);
 }
 
+/* What the entries of a list say, without the fields that tell who said it. NULL if nothing. */
+static const char *contents_of(struct arena *arena, const json_t *list)
+{
+    static const char *const fields[] = {"text", "synthesis", "severity", "file",
+                                         "line", "problem",   "fix",      "doubt"};
+    json_t *contents = js_own(arena, json_array());
+    js_each (entry, list) {
+        json_t *content = js_own(arena, json_object());
+        for (size_t i = 0; i < COUNT(fields); i++)
+            if (!json_is_null(json_object_get(entry, fields[i])))
+                js_copy(content, entry, fields[i]);
+        if (json_object_size(content))
+            json_array_append(contents, content);
+    }
+    return json_array_size(contents) ? js_dump(arena, contents) : NULL;
+}
+
 static const char *conclusion_of(struct arena *arena, const json_t *outcome)
 {
-    static const char *const texts[] = {"synthesis", "final_synthesis", "answer", "response"};
+    static const char *const texts[] = {"synthesis", "final_synthesis", "answer", "response",
+                                        "recommendation"};
     static const char *const lists[] = {"findings", "outputs", "steps"};
-    for (size_t i = 0; i < COUNT(texts); i++)
-        if (js_str(outcome, texts[i]))
-            return js_str(outcome, texts[i]);
-    for (size_t i = 0; i < COUNT(lists); i++)
-        if (json_array_size(js_at(outcome, lists[i])))
-            return js_dump(arena, js_at(outcome, lists[i]));
-    return NULL;
+    const char *conclusion = NULL;
+    for (size_t i = 0; i < COUNT(texts) && !conclusion; i++)
+        conclusion = js_str(outcome, texts[i]);
+    for (size_t i = 0; i < COUNT(lists) && !conclusion; i++)
+        conclusion = contents_of(arena, js_at(outcome, lists[i]));
+    return conclusion;
+}
+
+/* A conclusion may be the members' own words, in which one can have introduced itself. */
+static const char *without_introductions(const struct setup *setup, const char *text,
+                                         const json_t *panel)
+{
+    const json_t *families = js_at(setup->catalog->settings, "families");
+    js_each (member, panel) {
+        const struct panellist *who = panellist_from_json(setup->arena, member);
+        text = blind_mask(setup->arena, text, (const char *[]){who->id, who->model, NULL});
+        text = blind_mask(setup->arena, text,
+                          js_names(setup->arena, json_object_get(families, who->family)));
+    }
+    return text;
 }
 
 json_t *earlier_load(const struct setup *setup, const char *run_id, struct error *err)
@@ -92,6 +123,7 @@ json_t *earlier_load(const struct setup *setup, const char *run_id, struct error
                                ? str_join(arena, js_names(arena, js_at(inputs, "prompts")), "\n\n")
                                : js_str_or(inputs, "prompt", "");
     const json_t *panel = js_at(inputs, js_at(inputs, "members") ? "members" : "panel");
+    conclusion = without_introductions(setup, conclusion, panel);
     return js_own(
         arena, earlier_attachment(arena, "an earlier consultation", question, conclusion, panel));
 }

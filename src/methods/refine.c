@@ -158,10 +158,10 @@ static void judge(struct refinement *state, const struct verdict *verdict)
     struct arena *arena = run_arena(state->run);
     double threshold = js_num(state->inputs, "threshold", DEFAULT_THRESHOLD);
     const char *scored =
-        arena_printf(arena, "in round %d the arbiter scored %.2f against a threshold of %.2f",
+        arena_printf(arena, "in round %d the arbiter scored %g against a threshold of %g",
                      state->rounds, verdict->score, threshold);
     bool passed = verdict->score >= threshold && verdict->agreement >= LEAST_AGREEMENT;
-    state->converged = !verdict->fault && passed && state->answers->usable > 1;
+    state->converged = !verdict->fault && passed && answers_models(state->answers) > 1;
     if (verdict->fault)
         stop(state, verdict->was_refused ? "cap" : "arbiter",
              arena_printf(arena,

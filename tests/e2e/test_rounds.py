@@ -69,6 +69,17 @@ def test_lasting_dissent_is_not_convergence_however_good_the_answers(sandbox: Sa
     assert (result["rounds_completed"], result["partial"]) == (3, False)
 
 
+def test_copies_of_one_model_do_not_converge(sandbox: Sandbox) -> None:
+    result = refine(sandbox, scores(1), models=["ada:3"])
+    assert (result["converged"], result["stop_reason"]) == (False, "threshold")
+    assert "Converged" not in result["synthesis"]
+
+
+def test_a_near_miss_is_not_shown_as_the_threshold(sandbox: Sandbox) -> None:
+    result = refine(sandbox, scores(0.848), max_rounds=1)
+    assert "scored 0.848 against a threshold of 0.85" in result["synthesis"]
+
+
 @pytest.mark.parametrize(
     "verdict", [Reply("They all agree!"), Reply('{"score": 1}'), Failure("no_credit")]
 )
@@ -102,7 +113,8 @@ def test_refine_stops_at_the_cap_and_goes_on_with_a_higher_one(
         mock.script(name, answer(usage=Usage(text=10_000)), answer())
     result = sandbox.call("refine", args | {"max_run_usd": cap})
     assert (result["stop_reason"], result["converged"], result["partial"]) == ("cap", False, True)
-    assert result["synthesis"] and result["cost_usd"] <= cap
+    assert result["synthesis"]
+    assert result["cost_usd"] <= cap
 
     resumed = sandbox.call("resume_run", {"run_id": "last", "max_run_usd": 5})
     assert (resumed["converged"], resumed["partial"]) == (True, False)
@@ -142,8 +154,44 @@ def test_refine_goes_on_from_any_earlier_run(
     run_id = sandbox.call(tool, earlier[tool])["run_id"]
     refine(sandbox, scores(0.9), continuation_id=run_id)
     seen = mock.calls("bob")[-1].prompt
-    assert "The old question?" in seen and "Use Polars." in seen
+    assert "The old question?" in seen
+    assert "Use Polars." in seen
     assert not re.search(r"\b(ada|bob|cyd)\b", seen)
+
+
+def test_refine_goes_on_from_a_workflow_without_its_authors(
+    sandbox: Sandbox, mock: MockProvider
+) -> None:
+    seat(sandbox)
+    stage = {"prompt": "Choose.", "consultants": ["ada", "cyd"]}
+    sandbox.configure(workflows={"pick": {"stages": [stage]}})
+    assert sandbox.run("run", "pick", "The old question?").returncode == 0
+    refine(sandbox, scores(0.9), continuation_id="last")
+    seen = mock.calls("bob")[-1].prompt
+    assert "The old question?" in seen
+    assert "Use Polars." in seen
+    assert "Use Spark." in seen
+    assert not re.search(r"\b(ada|cyd)\b", seen)
+
+
+def test_an_earlier_member_that_named_itself_is_not_named(
+    sandbox: Sandbox, mock: MockProvider
+) -> None:
+    sandbox.add_models("old", family="claude")
+    mock.script("old", answer("I am Claude, and I say Flink."))
+    sandbox.call("panel", {"prompt": "The old question?", "models": ["old"]})
+    refine(sandbox, scores(0.9), continuation_id="last")
+    seen = mock.calls("bob")[-1].prompt
+    assert "I say Flink." in seen
+    assert "Claude" not in seen
+
+
+def test_refine_goes_on_from_an_evaluation(sandbox: Sandbox, mock: MockProvider) -> None:
+    seat(sandbox)
+    (sandbox.cwd / "quiz.csv").write_text("question,answer\nWhich?,Flink\n")
+    assert sandbox.run("eval", "quiz.csv", "--models", "ada,cyd").returncode == 0
+    refine(sandbox, scores(0.9), continuation_id="last")
+    assert "nothing to recommend" in mock.calls("bob")[-1].prompt
 
 
 def numbered_verdicts(mock: MockProvider, *first: Reply | Failure) -> None:
@@ -187,7 +235,8 @@ def test_a_failed_step_stops_a_sequence_and_a_resume_finishes_it(
 
     resumed = sandbox.call("resume_run", {"run_id": result["steps"][1]["run_id"]})
     assert (resumed["run_id"], len(resumed["steps"])) == (result["run_id"], 3)
-    assert resumed["final_synthesis"] and len(mock.calls("ada")) == 3
+    assert resumed["final_synthesis"]
+    assert len(mock.calls("ada")) == 3
 
 
 def test_one_cap_holds_for_a_whole_sequence(sandbox: Sandbox, mock: MockProvider) -> None:
