@@ -240,3 +240,13 @@ def test_real_weights_make_no_false_agreement(sandbox: Sandbox) -> None:
     assert all(claim["strength"] != "unanimous" for claim in result["claims"])
     assert result["claims"] or result["partial"]
     assert "This is one model" in result["synthesis"]
+
+
+def test_rejecting_one_answer_is_not_agreeing_on_another(panel: Panel) -> None:
+    panel.script_all("stance", stances("disagree", "agree"))
+
+    result = panel.query()
+
+    assert (result["converged"], result["stop_reason"]) == (False, "rejected")
+    panel.script_all("stance", stances("disagree", "agree", "agree"))
+    assert panel.check()["converged"]

@@ -179,12 +179,22 @@ static struct round *prepare_round(const struct study *study)
     return round;
 }
 
+/* To reject a claim under check settles it. To reject one answer is not to agree on another. */
+static enum stopped judge_agreement(const struct study *study)
+{
+    const struct tally *tally = &study->tally;
+    if (tally_models(tally) < 2)
+        return STOPPED_ONE_MODEL;
+    bool rejected = tally_count(tally, 0, STANCE_DISAGREE) > tally_count(tally, 0, STANCE_AGREE);
+    return rejected && !js_str(study->inputs, "claim") ? STOPPED_REJECTED : STOPPED_THRESHOLD;
+}
+
 static enum stopped judge_round(const struct study *study, bool moved)
 {
     const struct tally *tally = &study->tally;
     double threshold = js_num(study->inputs, "threshold", 1);
     if (tally_reaches(tally, tally->answers->count, threshold))
-        return tally_models(tally) > 1 ? STOPPED_THRESHOLD : STOPPED_ONE_MODEL;
+        return judge_agreement(study);
     /* Those who never answered are not asked again, so another round could add nothing. */
     if (tally_reaches(tally, tally->answers->usable, threshold))
         return STOPPED_MISSING_MEMBERS;

@@ -20,6 +20,8 @@ static const struct {
     [STOPPED_THRESHOLD] = {"threshold", "The panel converged."},
     [STOPPED_NO_CHANGE] = {"no_change", "No consensus: the last round changed nobody's mind."},
     [STOPPED_MAX_ROUNDS] = {"max_rounds", "No consensus: the round limit was reached."},
+    [STOPPED_REJECTED] = {"rejected", "No consensus was counted: the members reject the answer "
+                                      "put to them, and may not share another."},
     [STOPPED_ONE_MODEL] = {"one_model", "No consensus: every stance is one model's."},
     [STOPPED_MISSING_MEMBERS] = {"missing_members",
                                  "No consensus: those who answered agree, but they are too few."},
