@@ -133,6 +133,13 @@ struct verdict arbiter_score(struct run *run, const json_t *inputs, const struct
     struct verdict verdict = {.report =
                                   js_own(arena, json_pack("{sisn}", "round", round, "score"))};
     js_set_str(verdict.report, "arbiter", requests[0].who->name);
+    if (reading->answer->trimmed) {
+        js_set(verdict.report, "trimmed", json_incref(reading->answer->trimmed));
+        run_shortfall(
+            run, arena_printf(arena,
+                              "In round %d the arbiter read only part of the material and answers.",
+                              round));
+    }
     if (reading->object) {
         take_scores(&verdict, reading->object);
         take_gaps(arena, &verdict, reading->object, &blind);

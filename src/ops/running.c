@@ -4,6 +4,7 @@
 #include "methods/method.h"
 #include "methods/report.h"
 #include "os/clock.h"
+#include "store/conversations.h"
 
 /* An owner looks for a cancel four times a second. */
 enum {
@@ -129,7 +130,8 @@ static json_t *prepare_resume(struct op_call *call, const struct run_record *rec
     const json_t *asked = js_at(call->args, "max_run_usd");
     if (!asked)
         asked = js_own(arena, json_real(money_to_usd(record->cap)));
-    if (!op_catalog(call, err) || catalog_caps(call->site.catalog, asked, caps, err) < 0)
+    if (conversations_check_turn(call->site.store, record->id, err) < 0 || !op_catalog(call, err) ||
+        catalog_caps(call->site.catalog, asked, caps, err) < 0)
         return NULL;
     json_t *inputs = runs_inputs(call->site.store, arena, record->id, err);
     catalog_limit_privacy(call->site.catalog, js_str(inputs, "max_privacy_tier"));

@@ -40,6 +40,25 @@ json_t *conversations_find(struct store *store, struct arena *arena, const char 
     return json_array_get(rows, 0);
 }
 
+int conversations_check_turn(struct store *store, const char *run_id, struct error *err)
+{
+    int64_t moved_on;
+    if (sql_number(
+            store,
+            "SELECT ended OR EXISTS (SELECT 1 FROM runs AS later JOIN calls ON run_id = later.id"
+            " WHERE later.conversation_id = c.id AND later.rowid > runs.rowid AND text IS NOT "
+            "NULL) "
+            "FROM runs JOIN conversations AS c ON c.id = conversation_id WHERE runs.id = ?",
+            VALUES(TEXT(run_id)), &moved_on, err) < 0)
+        return -1;
+    if (!moved_on)
+        return 0;
+    return fail_with(err, ERROR_INVALID_INPUT,
+                     "The conversation of run %s has ended or moved on, so it cannot be resumed. "
+                     "Send the message again.",
+                     run_id);
+}
+
 int conversations_end(struct store *store, const char *id, struct error *err)
 {
     return sql_run(store, "UPDATE conversations SET ended = 1 WHERE id = ?", VALUES(TEXT(id)), err);

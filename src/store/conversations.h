@@ -20,6 +20,10 @@ json_t *conversations_select(struct store *store, struct arena *arena, const cha
 json_t *conversations_find(struct store *store, struct arena *arena, const char *project,
                            const char *id, struct error *err);
 
+/* Fails if the run is a turn that its conversation has moved on from, by a later answer or its end.
+ */
+int conversations_check_turn(struct store *store, const char *run_id, struct error *err);
+
 int conversations_end(struct store *store, const char *id, struct error *err);
 
 #endif

@@ -95,8 +95,9 @@ def test_the_limit_counts_answered_messages_and_an_ended_one_is_closed(
     mock.script("ada", Reply("One."), Failure("no_credit"), Reply("Two."))
     first = begin(sandbox, "First?")
     again = follow(first, "Second?")
-    assert sandbox.call_error("continue_conversation", again)["code"] == "upstream_error"
+    failed = sandbox.call_error("continue_conversation", again)["run_id"]
     assert sandbox.call("continue_conversation", again)["remainingMessages"] == 0
+    assert "moved on" in sandbox.call_error("resume_run", {"run_id": failed})["message"]
     assert "its 2 messages" in sandbox.call_error("continue_conversation", again)["message"]
 
     other = begin(sandbox, "Another?")

@@ -181,3 +181,10 @@ def test_a_wordy_contested_run_fits_an_agents_limit(panel: Panel) -> None:
 
     assert next(iter(result)) == "synthesis"
     assert len(json.dumps(result, separators=(",", ":"))) < 12_000
+
+
+def test_a_fact_check_on_which_nobody_took_a_stance_has_no_verdict(sandbox: Sandbox) -> None:
+    models = sandbox.add_models("ada", "bo")
+    result = sandbox.call("delphi_factcheck", {"claim": "The sky is green.", "models": models})
+    assert (result["verdict"], result["partial"]) == (None, True)
+    assert "Verdict: " not in result["synthesis"]

@@ -334,3 +334,12 @@ def test_real_weights_end_well_and_claim_no_consensus(
     assert result["state"] == "done"
     assert not result.get("converged")
     assert "This is one model" in json.dumps(result)
+
+
+def test_an_arbiter_that_saw_only_part_makes_the_run_partial(sandbox: Sandbox) -> None:
+    args = seat(sandbox, scores(0.9)) | {"prompt": "Which?", "arbiter": "judge"}
+    sandbox.add_models("judge", context_window=2000)
+    (sandbox.cwd / "long.txt").write_text("some text " * 2000)
+    result = sandbox.call("refine", args | {"attachments": ["long.txt"]})
+    assert "the arbiter read only part" in result["partial_reason"]
+    assert result["verdicts"][0]["trimmed"][0]["label"] == "long.txt"

@@ -92,7 +92,7 @@ const char *outcome_summary(const struct study *study)
 {
     const struct tally *tally = &study->tally;
     struct buf text = {0};
-    if (js_str(study->inputs, "claim"))
+    if (js_str(study->inputs, "claim") && tally_voters(tally))
         buf_printf(&text, "Verdict: %s. ", tally_verdict(tally));
     buf_puts(&text, stops[study->stopped].sentence);
     if (tally_voters(tally))
@@ -175,7 +175,7 @@ static const char *describe_grounding(const struct study *study, json_t *outcome
 static void add_counts(const struct study *study, json_t *outcome)
 {
     const struct tally *tally = &study->tally;
-    if (js_str(study->inputs, "claim"))
+    if (js_str(study->inputs, "claim") && tally_voters(tally))
         js_set_str(outcome, "verdict", tally_verdict(tally));
     js_set_bool(outcome, "converged", study->stopped == STOPPED_THRESHOLD);
     js_set_num(outcome, "agreement", agreement(study));
