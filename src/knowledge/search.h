@@ -11,14 +11,13 @@ struct search {
     const json_t *filter; /* an object that may hold `docIds`, `docTitles` and `folder`; or NULL */
     size_t top_k;
     double min_score;
-    bool
-        fill; /* if too few match, add the opening passages of the documents that pass the filter */
+    bool fill; /* if too few match, add the opening passages of the filter's documents */
 };
 
 /*
  * {hits, mode}. A hit is {score, documentId, title, chunkIndex, snippet}, with `heading`, `page`,
  * `line` and `stale` where they apply. `mode` is "keyword" or "hybrid", with a `notice` if the
- * embedder fell short. A document must pass every part of the filter; if none does, it is an error.
+ * embedder fell short. A document must pass all of the filter, and it is an error if none does.
  */
 json_t *search_library(const struct library *library, const struct search *search,
                        struct error *err);

@@ -58,13 +58,6 @@ static sqlite3_stmt *prepare_postings(sqlite3 *db)
     return statement;
 }
 
-static int finish(struct store *store, sqlite3_stmt *statement, int code, struct error *err)
-{
-    int status = code == SQLITE_ROW || code == SQLITE_DONE ? 0 : sql_fail(store, err);
-    sqlite3_finalize(statement);
-    return status;
-}
-
 int keywords_each(struct store *store, const char *term,
                   bool (*visit)(void *data, const struct posting *), void *data, struct error *err)
 {
@@ -78,7 +71,9 @@ int keywords_each(struct store *store, const char *term,
     int code = sqlite3_step(statement);
     while (code == SQLITE_ROW && visit(data, &posting))
         code = sqlite3_step(statement);
-    return finish(store, statement, code, err);
+    int status = code == SQLITE_ROW || code == SQLITE_DONE ? 0 : sql_fail(store, err);
+    sqlite3_finalize(statement);
+    return status;
 }
 
 json_t *keywords_documents(struct store *store, struct arena *arena, const char *project,
@@ -90,21 +85,26 @@ json_t *keywords_documents(struct store *store, struct arena *arena, const char 
                     VALUES(TEXT(project)), err);
 }
 
+struct chunk_visitor {
+    void (*visit)(void *data, int64_t id, int64_t document_id, int64_t position);
+    void *data;
+};
+
+static void visit_chunk(sqlite3_stmt *row, void *data)
+{
+    const struct chunk_visitor *visitor = data;
+    visitor->visit(visitor->data, sqlite3_column_int64(row, 0), sqlite3_column_int64(row, 1),
+                   sqlite3_column_int64(row, 2));
+}
+
 int keywords_chunks(struct store *store, const char *project,
                     void (*visit)(void *data, int64_t id, int64_t document_id, int64_t position),
                     void *data, struct error *err)
 {
-    const char *sql = "SELECT id, document_id, position FROM chunks WHERE document_id IN"
-                      " (SELECT id FROM documents WHERE project = ? OR shared)";
-    sqlite3_stmt *statement;
-    if (sqlite3_prepare_v2(store->db, sql, -1, &statement, NULL) != SQLITE_OK)
-        return sql_fail(store, err);
-    sqlite3_bind_text(statement, 1, project, -1, SQLITE_STATIC);
-    int code = sqlite3_step(statement);
-    for (; code == SQLITE_ROW; code = sqlite3_step(statement))
-        visit(data, sqlite3_column_int64(statement, 0), sqlite3_column_int64(statement, 1),
-              sqlite3_column_int64(statement, 2));
-    return finish(store, statement, code, err);
+    return sql_each(store,
+                    "SELECT id, document_id, position FROM chunks WHERE document_id IN"
+                    " (SELECT id FROM documents WHERE project = ? OR shared)",
+                    VALUES(TEXT(project)), visit_chunk, &(struct chunk_visitor){visit, data}, err);
 }
 
 json_t *keywords_passage(struct store *store, struct arena *arena, int64_t chunk_id,
