@@ -37,9 +37,9 @@ def _get(url: str) -> bytes:
 def _url_of(pin: Json) -> str:
     settings = download_settings()
     if pin is not RUNTIME["wheel"]:
-        hub = settings.get("HF_ENDPOINT", PINS["hub"]).rstrip("/")
+        hub = settings.get("HF_ENDPOINT", str(PINS["hub"])).rstrip("/")
         return f"{hub}/{PINS['repository']}/resolve/main/{pin['path']}"
-    page = settings.get("PIP_INDEX_URL", PINS["index"]).rstrip("/") + "/onnxruntime/"
+    page = settings.get("PIP_INDEX_URL", str(PINS["index"])).rstrip("/") + "/onnxruntime/"
     link = re.search(f'href="([^"]*{re.escape(pin["path"])})', _get(page).decode())
     assert link, f"{page} does not list {pin['path']}."
     return urljoin(page, link[1])
