@@ -75,7 +75,8 @@ def test_deleting_takes_only_that_documents_vectors(sandbox: Sandbox) -> None:
     assert (count(sandbox), count(sandbox, "vector_blocks")) == (130, 0)
     assert finds(sandbox, 20)
     assert count(sandbox, "vector_blocks") == 1
-    assert finds(sandbox, 20) and not finds(sandbox, 5)
+    assert finds(sandbox, 20)
+    assert not finds(sandbox, 5)
 
 
 @pytest.mark.parametrize("status", [400, 413, 422, 500])
@@ -138,7 +139,8 @@ def test_a_hanging_endpoint_leaves_keywords(sandbox: Sandbox, endpoint: MockEmbe
     endpoint.status = lambda texts: 200 if gate.wait() else 500
     result = sandbox.call("rag_search", {"query": "topic", "minScore": 0})
     gate.set()
-    assert result["mode"].startswith("keyword") and result["hits"]
+    assert result["mode"].startswith("keyword")
+    assert result["hits"]
 
 
 def test_a_kill_loses_one_batch_at_most(sandbox: Sandbox, endpoint: MockEmbeddings) -> None:
@@ -209,3 +211,23 @@ def test_keys_are_not_sent(sandbox: Sandbox, endpoint: MockEmbeddings) -> None:
     sandbox.call("rag_search", {"query": f"where is {key}"})
     assert sum("[redacted" in text for text in endpoint.embedded) == 2
     assert not any(key in text for text in endpoint.embedded)
+
+
+def test_ollama_is_local_and_free(sandbox: Sandbox, endpoint: MockEmbeddings) -> None:
+    del sandbox.env["RAG_EMBED_URL"]
+    sandbox.env["OLLAMA_HOST"] = endpoint.base_url
+    sandbox.configure(defaults={"embedding_model": "ollama/embed", "max_privacy_tier": "local"})
+    add(sandbox, "manual.md", range(1, 11))
+    assert finds(sandbox, 4)
+    assert count(sandbox, "charges") == 0
+
+
+@pytest.mark.parametrize(
+    ("model", "remedy"),
+    [("embed", "provider/model"), ("cli/codex", "provider/model"), ("openai/x", "OPENAI_API_KEY")],
+)
+def test_a_bad_setting_names_its_remedy(sandbox: Sandbox, model: str, remedy: str) -> None:
+    sandbox.configure(defaults={"embedding_model": model})
+    done = sandbox.run("docs", "embed")
+    assert done.returncode == 2
+    assert remedy in done.stderr
