@@ -1,5 +1,7 @@
 #include "knowledge/meaning.h"
 
+#include <stdio.h>
+
 #include "os/clock.h"
 #include "os/lock.h"
 #include "os/path.h"
@@ -127,6 +129,14 @@ static bool must_stop(const struct library *library)
     return library->stop && *library->stop;
 }
 
+static void report_progress(const struct library *library, size_t done, size_t total)
+{
+    char message[80];
+    snprintf(message, sizeof message, "Embedded %zu of %zu passages", done, total);
+    if (library->on_progress && total)
+        library->on_progress(library->data, done, total, message);
+}
+
 static int embed_all(struct catch_up *work, struct error *err)
 {
     const struct library *library = work->library;
@@ -134,9 +144,7 @@ static int embed_all(struct catch_up *work, struct error *err)
         return -1;
     while (!work->is_finished && !must_stop(library)) {
         int64_t began = clock_steady_ms();
-        if (library->on_progress && work->total)
-            library->on_progress(library->data, (size_t)work->done,
-                                 (size_t)MAX(work->done, work->total), "Embedding passages");
+        report_progress(library, (size_t)work->done, (size_t)MAX(work->done, work->total));
         if (work->deadline_ms && began >= work->deadline_ms)
             return 0;
         struct arena *arena = arena_new();
