@@ -146,7 +146,11 @@ int store_end(struct store *store, int status, struct error *err)
 
 int store_compact(struct store *store, struct error *err)
 {
-    return sql_script(store, "VACUUM; PRAGMA wal_checkpoint(TRUNCATE)", err);
+    /* The keyword index keeps deleted documents' words until its segments are merged. */
+    return sql_script(store,
+                      "INSERT INTO keywords (keywords) VALUES ('optimize');"
+                      " VACUUM; PRAGMA wal_checkpoint(TRUNCATE)",
+                      err);
 }
 
 int store_check(struct store *store, struct error *err)

@@ -48,7 +48,9 @@ def test_relevant_passages_are_added_as_reference_and_returned(
     assert (titles(result), result["remainingMessages"]) == (["keys.md"], 4)
     seen = mock.requests[0].prompt
     assert '<reference source="keys.md"' in seen
-    assert "quokka job" in seen and "A log line." in seen and "Sandwiches" not in seen
+    assert "quokka job" in seen
+    assert "A log line." in seen
+    assert "Sandwiches" not in seen
     assert "Drew on: keys.md" in sandbox.run("show", "last").stderr
     assert begin(sandbox, "What is a monad?")["sources"] == []
 
@@ -176,7 +178,8 @@ def test_every_panel_method_gives_all_members_the_same_passages(
     result = sandbox.call(tool, {**asked, "models": ["ada", "bo"], "folder": "ops"})
     assert titles(result, "passages")[0] == "keys.md"
     material = {mock.calls(name)[0].prompt.split("<question>")[0] for name in ("ada", "bo")}
-    assert len(material) == 1 and "quokka job" in material.pop()
+    assert len(material) == 1
+    assert "quokka job" in material.pop()
 
     assert "passages" not in sandbox.call(tool, {**asked, "models": ["ada", "bo"]})
     assert "quokka" not in mock.requests[-1].prompt

@@ -107,7 +107,9 @@ def test_an_attachment_is_screened_and_the_result_says_where(
     sandbox: Sandbox, mock: MockProvider
 ) -> None:
     token = "ghp_" + "a1B2" * 9
-    (sandbox.cwd / "deploy.sh").write_text(f"set -e\nTOKEN={token}\nKEY={made_up_key('lab-chat')}\n")
+    (sandbox.cwd / "deploy.sh").write_text(
+        f"set -e\nTOKEN={token}\nKEY={made_up_key('lab-chat')}\n"
+    )
     args = {"prompt": "Safe?", "models": sandbox.add_models("ada"), "attachments": ["deploy.sh"]}
 
     redacted = sandbox.call("panel", args)["attachments"][0]["redacted"]

@@ -41,7 +41,8 @@ class Panel:
     """Everyone agrees with everything, until `script` says otherwise."""
 
     def __init__(self, sandbox: Sandbox, **row: Any) -> None:
-        self.sandbox, self._steps = sandbox, {}
+        self.sandbox = sandbox
+        self._steps: dict[tuple[str, str], list[Outcome]] = {}
         for rank, name in enumerate(NAMES):
             sandbox.add_models(name, strength=90 - rank, **row)
             sandbox.mock.script(name, self._reply)
