@@ -48,6 +48,7 @@ function(consult_layer name)
   target_include_directories(consult_${name} PUBLIC src)
   target_compile_options(consult_${name} PRIVATE "SHELL:-include base/banned.h")
   target_link_libraries(consult_${name} PUBLIC ${ARGN})
+  set(all_objects ${all_objects} $<TARGET_OBJECTS:consult_${name}> PARENT_SCOPE)
 endfunction()
 
 consult_layer(base PkgConfig::jansson Iconv::Iconv Threads::Threads m)
@@ -75,7 +76,8 @@ add_custom_command(
   COMMENT "Embedding data/")
 target_sources(consult_base PRIVATE ${PROJECT_BINARY_DIR}/embedded.c)
 
-add_executable(consult src/cli/main.c)
+# From an archive, the linker would silently take one of two functions with the same name.
+add_executable(consult src/cli/main.c ${all_objects})
 target_compile_options(consult PRIVATE "SHELL:-include base/banned.h")
 target_link_libraries(consult PRIVATE consult_cli)
 install(TARGETS consult)

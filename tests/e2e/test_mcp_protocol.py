@@ -172,7 +172,7 @@ def test_a_broken_config_is_reported_by_the_call(sandbox: Sandbox) -> None:
 def test_wrong_calls_are_told_apart(sandbox: Sandbox) -> None:
     server = Connection(sandbox)
 
-    assert "Did you mean consult?" in server.error("tools/call", {"name": "consul"})["message"]
+    assert "Did you mean consult " in server.error("tools/call", {"name": "consul"})["message"]
     assert server.error("tools/call", {"name": "panel", "arguments": [1]})["code"] == -32602
     assert server.error("tools/call")["code"] == -32602
     assert server.error("tools/list", {"cursor": "2"})["code"] == -32602

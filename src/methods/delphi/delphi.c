@@ -304,7 +304,7 @@ static int execute(struct run *run, const json_t *inputs, json_t *outcome, struc
     study->inputs = js_own(arena, json_copy((json_t *)inputs));
     study->rounds = js_own(arena, json_array());
     study->shortfall = "";
-    outcome_begin(study, outcome);
+    study_begin_outcome(study, outcome);
 
     bool starts = can_start(study);
     if (starts && js_true(inputs, "auto_expertise"))
@@ -324,7 +324,7 @@ static int execute(struct run *run, const json_t *inputs, json_t *outcome, struc
     while (goes_on(study))
         hold_stance_round(study);
     bool concludes = tally_voters(&study->tally) && !run_is_halted(run);
-    outcome_finish(study, concludes ? conclude(study, outcome) : NULL, outcome);
+    study_finish_outcome(study, concludes ? conclude(study, outcome) : NULL, outcome);
     return 0;
 }
 

@@ -44,7 +44,7 @@ static double agreement(const struct study *study)
     return hundredths(tally_agreement(&study->tally, study->tally.answers->count));
 }
 
-void outcome_begin(const struct study *study, json_t *outcome)
+void study_begin_outcome(const struct study *study, json_t *outcome)
 {
     if (js_str(study->inputs, "claim"))
         js_set_str(outcome, "verdict", NULL);
@@ -193,7 +193,7 @@ static void add_counts(const struct study *study, json_t *outcome)
         js_set_int(outcome, "tokens_used", study->tokens);
 }
 
-void outcome_finish(const struct study *study, const char *prose, json_t *outcome)
+void study_finish_outcome(const struct study *study, const char *prose, json_t *outcome)
 {
     struct arena *arena = study->arena;
     const struct answers *answers = study->tally.answers;

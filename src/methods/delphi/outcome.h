@@ -6,7 +6,7 @@
 #include "methods/delphi/study.h"
 
 /* Sets the fields in their order, as they stand when nobody has been called. */
-void outcome_begin(const struct study *study, json_t *outcome);
+void study_begin_outcome(const struct study *study, json_t *outcome);
 
 /* Records a shortfall, for the run and for the head of the synthesis. */
 void outcome_fall_short(struct study *study, const char *reason);
@@ -21,6 +21,6 @@ const char *outcome_stop_name(const struct study *study);
 const char *outcome_summary(const struct study *study);
 
 /* Fills in the fields. `prose` is the administrator's, or NULL. */
-void outcome_finish(const struct study *study, const char *prose, json_t *outcome);
+void study_finish_outcome(const struct study *study, const char *prose, json_t *outcome);
 
 #endif
