@@ -43,15 +43,6 @@ int64_t usage_output(const struct usage *usage)
     return usage->visible + usage->reasoning;
 }
 
-void usage_add(struct usage *sum, const struct usage *more)
-{
-    sum->fresh += more->fresh;
-    sum->cached += more->cached;
-    sum->cache_write += more->cache_write;
-    sum->visible += more->visible;
-    sum->reasoning += more->reasoning;
-}
-
 struct price price_from_json(const json_t *pricing)
 {
     struct price price = {

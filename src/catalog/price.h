@@ -41,7 +41,6 @@ money search_fees(const struct search_terms *terms, int64_t searches);
 
 int64_t usage_input(const struct usage *usage);
 int64_t usage_output(const struct usage *usage);
-void usage_add(struct usage *sum, const struct usage *more);
 
 /* Reads a `pricing` object. Rates that it leaves out follow the input or output rate. */
 struct price price_from_json(const json_t *pricing);

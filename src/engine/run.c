@@ -42,11 +42,6 @@ bool run_is_halted(const struct run *run)
     return run->was_cut_short || run->unsaved;
 }
 
-money run_cost(const struct run *run)
-{
-    return run->record.cost;
-}
-
 void run_progress(struct run *run, size_t done, size_t total, const char *message)
 {
     events_progress(run, done, total, message);

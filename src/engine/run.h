@@ -103,10 +103,6 @@ size_t run_ask_first(struct run *run, const struct request *requests, size_t cou
 /* Whether a stop or a failed store has cut the run short, so that it is no use to ask for more. */
 bool run_is_halted(const struct run *run);
 
-/* What the run has been charged so far. It may differ on a resume: report it, never branch on it.
- */
-money run_cost(const struct run *run);
-
 /* Tells whoever is watching how far the method has come: "Round 2 of 3". */
 void run_progress(struct run *run, size_t done, size_t total, const char *message);
 
