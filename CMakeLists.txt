@@ -35,6 +35,7 @@ pkg_check_modules(expat REQUIRED IMPORTED_TARGET expat)
 pkg_check_modules(zip REQUIRED IMPORTED_TARGET libzip)
 pkg_check_modules(jansson REQUIRED IMPORTED_TARGET jansson>=2.13)
 pkg_check_modules(md4c REQUIRED IMPORTED_TARGET md4c)
+pkg_check_modules(microhttpd REQUIRED IMPORTED_TARGET libmicrohttpd>=0.9.71)
 pkg_check_modules(sqlite REQUIRED IMPORTED_TARGET sqlite3>=3.35)
 pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
 find_package(Iconv REQUIRED)
@@ -55,7 +56,7 @@ consult_layer(base PkgConfig::jansson Iconv::Iconv Threads::Threads m)
 consult_layer(os consult_base ${CMAKE_DL_LIBS})
 consult_layer(net consult_os PkgConfig::curl)
 consult_layer(store consult_os PkgConfig::sqlite)
-consult_layer(catalog consult_net)
+consult_layer(catalog consult_net PkgConfig::crypto)
 consult_layer(backends consult_catalog)
 consult_layer(context consult_catalog)
 consult_layer(engine consult_backends consult_store)
@@ -65,15 +66,16 @@ consult_layer(methods consult_knowledge consult_engine consult_context PkgConfig
 consult_layer(setup consult_backends consult_store)
 consult_layer(ops consult_methods consult_setup)
 consult_layer(mcp consult_ops)
-consult_layer(cli consult_mcp PkgConfig::md4c PkgConfig::utf8proc)
+consult_layer(web consult_mcp PkgConfig::microhttpd)
+consult_layer(cli consult_web PkgConfig::md4c PkgConfig::utf8proc)
 
-file(GLOB_RECURSE data_files CONFIGURE_DEPENDS data/*)
+file(GLOB_RECURSE data_files CONFIGURE_DEPENDS data/* ui/*)
 add_custom_command(
   OUTPUT embedded.c
-  COMMAND ${CMAKE_COMMAND} -DFOLDER=${PROJECT_SOURCE_DIR}/data -DOUTPUT=embedded.c
+  COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -DOUTPUT=embedded.c
           -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
   DEPENDS ${data_files} cmake/embed.cmake
-  COMMENT "Embedding data/")
+  COMMENT "Embedding data/ and ui/")
 target_sources(consult_base PRIVATE ${PROJECT_BINARY_DIR}/embedded.c)
 
 # From an archive, the linker would silently take one of two functions with the same name.

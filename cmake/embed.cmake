@@ -1,13 +1,14 @@
-# Writes every file under FOLDER into OUTPUT as the table that src/base/embed.h declares.
-file(GLOB_RECURSE names RELATIVE ${FOLDER} ${FOLDER}/*)
-list(SORT names)
-list(LENGTH names count)
+# Writes the files of ROOT's data/ and ui/ into OUTPUT, as the table that src/base/embed.h declares.
+file(GLOB_RECURSE paths RELATIVE ${ROOT} ${ROOT}/data/* ${ROOT}/ui/*)
+list(SORT paths)
+list(LENGTH paths count)
 
 set(arrays "")
 set(rows "")
 set(index 0)
-foreach(name IN LISTS names)
-  file(READ ${FOLDER}/${name} hex HEX)
+foreach(path IN LISTS paths)
+  string(REGEX REPLACE "^data/(.*)" "\\1" name ${path})
+  file(READ ${ROOT}/${path} hex HEX)
   string(REGEX REPLACE "(..)" "0x\\1," bytes "${hex}")
   string(APPEND arrays "static const unsigned char file${index}[] = {${bytes}0};\n")
   string(APPEND rows "    {\"${name}\", (const char *)file${index}},\n")

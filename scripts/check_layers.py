@@ -23,8 +23,8 @@ ROWS = (
     "base",
 )
 DEPTH = {layer: depth for depth, row in enumerate(ROWS) for layer in row.split()}
-# The command line is what starts the two servers.
-SIDEWAYS = {("cli", "mcp"), ("cli", "web")}
+# The command line starts the servers, and the HTTP server carries MCP.
+SIDEWAYS = {("cli", "mcp"), ("cli", "web"), ("web", "mcp")}
 PUBLIC_HEADER = "consult.h"
 
 INCLUDE = re.compile(r'\s*#\s*include\s*(["<])([^">]+)')

@@ -22,6 +22,7 @@ has_library jansson      | libjansson-dev       | jansson
 has_library sqlite3      | libsqlite3-dev       | sqlite
 has_library libcrypto    | libssl-dev           | openssl@3
 has_library md4c         | libmd4c-dev          | md4c
+has_library libmicrohttpd | libmicrohttpd-dev   | libmicrohttpd
 has_library libutf8proc  | libutf8proc-dev      | utf8proc
 has_library libzip       | libzip-dev           | libzip
 has_library expat        | libexpat1-dev        | expat

@@ -1,11 +1,11 @@
-/* The files of data/, compiled into the program by cmake/embed.cmake. */
+/* The files of data/ and ui/, compiled into the program by cmake/embed.cmake. */
 #ifndef BASE_EMBED_H
 #define BASE_EMBED_H
 
 #include <stddef.h>
 
 struct embedded_file {
-    const char *name; /* relative to data/ */
+    const char *name; /* "catalog.json" for one in data/, "ui/app.js" for one in ui/ */
     const char *text;
 };
 

@@ -14,6 +14,7 @@
 
 struct caller {
     bool is_agent; /* confined to the trusted roots, and given results within the limit above */
+    bool is_remote; /* an agent over HTTP: nothing outside the roots is read for it, and no worker */
     double wait_s; /* how long get_run waits by default */
     const struct pi *pi; /* when Pi started consult, else NULL: see catalog/pi.h */
 };

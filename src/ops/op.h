@@ -12,6 +12,7 @@ enum op_flag {
     OP_RUNS = 1 << 1,      /* it calls models, so it may cost money and outlast a host's patience */
     OP_READ_ONLY = 1 << 2, /* it changes none of the user's files */
     OP_IN_FULL = 1 << 3,   /* its schema explains the common parameters, for every tool */
+    OP_PAGE = 1 << 4,      /* the web app may call it, as it may every tool */
 };
 
 struct op {
