@@ -33,6 +33,7 @@ DEV_NEEDS='
 has_library cmocka       | libcmocka-dev        | cmocka
 has_program clang-format | clang-format         | clang-format
 has_program clang-tidy   | clang-tidy           | llvm
+has_program chromium     | chromium fonts-inter | chromium
 has_program shellcheck   | shellcheck           | shellcheck
 '
 AGENT_NEEDS='

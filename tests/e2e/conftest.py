@@ -5,8 +5,10 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import pytest
+from playwright.sync_api import Browser
 
 from support import MockProvider, Sandbox
+from support.browser import App, open_browser
 from support.enclosure import why_no_enclosure
 from support.rig import Rig, open_rig
 from support.sandbox import find_binary
@@ -36,3 +38,17 @@ def rig(tmp_path: Path) -> Iterator[Rig]:
         pytest.skip(f"The real agent CLIs run only in namespaces of their own: {reason}")
     with open_rig(find_binary(), tmp_path.resolve()) as opened:
         yield opened
+
+
+# Playwright keeps an event loop running, which other modules' asyncio.run() cannot share.
+@pytest.fixture(scope="module")
+def browser(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Browser]:
+    with open_browser(tmp_path_factory.mktemp("browser")) as opened:
+        yield opened
+
+
+@pytest.fixture
+def app(browser: Browser, sandbox: Sandbox) -> Iterator[App]:
+    opened = App(browser, sandbox)
+    yield opened
+    opened.close()
