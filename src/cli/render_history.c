@@ -46,7 +46,7 @@ void render_runs(struct cli *cli, const json_t *result)
 {
     struct arena *arena = cli->arena;
     if (!json_array_size(js_at(result, "runs"))) {
-        console_say(&cli->err, "There are no runs yet. Start one with: consult \"QUESTION\"");
+        console_say(&cli->err, "There are no runs to list. Start one with: consult \"QUESTION\"");
         return;
     }
     struct table table = {.align = "llllrl", .has_header = true};

@@ -6,29 +6,9 @@
 #include "base/str.h"
 #include "methods/report.h"
 #include "ops/fit.h"
+#include "ops/listing.h"
 #include "os/clock.h"
 #include "store/ledger.h"
-
-enum {
-    RECENT_RUNS = 20
-};
-
-int history_list_runs(struct op_call *call, json_t *result, struct error *err)
-{
-    struct arena *arena = call->site.arena;
-    struct store *store = op_store(call, err);
-    struct run_records recent;
-    if (!store ||
-        runs_recent(store, arena, js_int(call->args, "limit", RECENT_RUNS), &recent, err) < 0)
-        return -1;
-    json_t *runs = js_set(result, "runs", json_array());
-    for (size_t i = 0; i < recent.count; i++) {
-        if (run_check_alive(store, arena, engine_home(call->site.engine), &recent.list[i], err) < 0)
-            return -1;
-        js_push(runs, report_summary(arena, &recent.list[i]));
-    }
-    return 0;
-}
 
 const struct seat *history_answer(struct arena *arena, struct store *store,
                                   const struct run_record *record, const char *slug,
@@ -104,7 +84,7 @@ int history_get_run(struct op_call *call, json_t *result, struct error *err)
         return fail_with(err, ERROR_INVALID_INPUT,
                          "slug and offset need a run. Give its run_id too.");
     if (!js_at(call->args, "run_id"))
-        return history_list_runs(call, result, err);
+        return listing_runs(call, result, err);
 
     int64_t deadline =
         clock_steady_ms() + (int64_t)(js_num(call->args, "wait_sec", call->caller.wait_s) * 1000);

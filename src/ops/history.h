@@ -6,7 +6,6 @@
 #include "ops/call.h"
 
 int history_get_run(struct op_call *call, json_t *result, struct error *err);
-int history_list_runs(struct op_call *call, json_t *result, struct error *err);
 int history_ledger(struct op_call *call, json_t *result, struct error *err);
 
 /* The member of a stored run that has this slug and a usable answer. */

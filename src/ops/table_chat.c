@@ -1,4 +1,5 @@
 /* The `chat` group. */
+#include "base/str.h"
 #include "methods/chat.h"
 #include "ops/call.h"
 #include "ops/table.h"
@@ -84,9 +85,10 @@ const struct op op_end_conversation = {
 static int list(struct op_call *call, json_t *result, struct error *err)
 {
     const struct library *library = op_library(call, err);
-    const json_t *rows =
-        library ? conversations_select(library->store, library->arena, library->project, NULL, err)
-                : NULL;
+    if (!library)
+        return -1;
+    const char *project = js_true(call->args, "all") ? NULL : library->project;
+    const json_t *rows = conversations_select(library->store, library->arena, project, NULL, err);
     if (!rows)
         return -1;
     json_t *conversations = js_set(result, "conversations", json_array());
@@ -96,6 +98,8 @@ static int list(struct op_call *call, json_t *result, struct error *err)
         json_t *entry = js_push(conversations, json_object());
         js_set_str(entry, "conversationId", js_str(row, "id"));
         js_copy(entry, row, "title");
+        js_copy(entry, row, "project");
+        js_set_bool(entry, "here", str_eq(js_str(row, "project"), library->project));
         js_set_int(entry, "messages", messages);
         js_set_int(entry, "remainingMessages", js_int(row, "ended", 0) ? 0 : MAX(left, 0));
         js_set_bool(entry, "ended", js_int(row, "ended", 0));
@@ -105,11 +109,17 @@ static int list(struct op_call *call, json_t *result, struct error *err)
     return 0;
 }
 
+static const struct param all = {
+    .name = "all",
+    .type = PARAM_BOOLEAN,
+    .help = "Those of other projects too",
+};
+
 const struct op op_list_conversations = {
     .name = "list_conversations",
     .group = "chat",
     .summary = "List this project's conversations",
-    .params = (const struct param *const[]){NULL},
-    .flags = OP_READ_ONLY,
+    .params = PARAMS(&all),
+    .flags = OP_READ_ONLY | OP_PAGE,
     .handler = list,
 };

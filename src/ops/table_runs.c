@@ -1,6 +1,7 @@
 /* The `runs` group: operations on stored runs. */
 #include "ops/archive.h"
 #include "ops/history.h"
+#include "ops/listing.h"
 #include "ops/running.h"
 #include "ops/table.h"
 
@@ -71,13 +72,28 @@ static const struct param limit = {
     .help = "How many to list (default 20)",
 };
 
+static const struct param search = {
+    .name = "search",
+    .help = "Only runs whose question, verdict, models or id hold all of these words",
+};
+
+static const struct param tool = {
+    .name = "tool",
+    .help = "Only runs of this tool",
+};
+
+static const struct param before = {
+    .name = "before",
+    .help = "Only runs older than this one",
+};
+
 const struct op op_list_runs = {
     .name = "list_runs",
     .group = "runs",
     .summary = "List recent runs",
-    .params = PARAMS(&limit),
-    .flags = OP_READ_ONLY,
-    .handler = history_list_runs,
+    .params = PARAMS(&limit, &search, &tool, &before),
+    .flags = OP_READ_ONLY | OP_PAGE,
+    .handler = listing_runs,
 };
 
 static const struct param dir = {

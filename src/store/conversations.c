@@ -16,12 +16,13 @@ json_t *conversations_select(struct store *store, struct arena *arena, const cha
     /* With max(), SQLite takes the other columns of `runs` from the row that has it. */
     return sql_rows(
         store, arena,
-        "SELECT c.id, ended, count(*) AS messages, max(runs.rowid), created_ms AS updated_ms,"
+        "SELECT c.id, project, ended, count(*) AS messages, max(runs.rowid), created_ms AS "
+        "updated_ms,"
         " runs.id AS answered_run_id,"
         " (SELECT title FROM runs WHERE conversation_id = c.id ORDER BY rowid) AS title,"
         " (SELECT id FROM runs WHERE conversation_id = c.id ORDER BY rowid DESC) AS latest_run_id "
         "FROM conversations AS c JOIN runs ON conversation_id = c.id "
-        "WHERE project = ?1 AND (?2 IS NULL OR c.id = ?2)"
+        "WHERE (?1 IS NULL OR project = ?1) AND (?2 IS NULL OR c.id = ?2)"
         " AND EXISTS (SELECT 1 FROM calls WHERE run_id = runs.id AND text IS NOT NULL) "
         "GROUP BY c.id ORDER BY updated_ms DESC LIMIT 200",
         VALUES(TEXT(project), TEXT(id)), err);

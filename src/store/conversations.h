@@ -10,8 +10,8 @@ int conversations_insert(struct store *store, const char *id, const char *projec
 
 /*
  * The project's conversations that have an answer, latest first; or with an `id`, that one alone.
- * Each is {id, ended, messages, title, updated_ms, answered_run_id, latest_run_id}: the last turn
- * that was answered, and the last that was begun.
+ * A NULL `project` means every one. Each is {id, project, ended, messages, title, updated_ms,
+ * answered_run_id, latest_run_id}: the last turn that was answered, and the last that was begun.
  */
 json_t *conversations_select(struct store *store, struct arena *arena, const char *project,
                              const char *id, struct error *err);

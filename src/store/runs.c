@@ -102,6 +102,49 @@ int runs_recent(struct store *store, struct arena *arena, int64_t limit, struct 
                        VALUES(INT(limit)), runs, err);
 }
 
+/* The inputs may hold megabytes of attachments, so they are read only if the title was cut short.
+ */
+#define ITS_WORDS                                                                          \
+    "printf('%s %s %s %s', runs.id,"                                                       \
+    " CASE WHEN title LIKE '%…'"                                                         \
+    "  THEN (SELECT json_extract(json, '$.prompt') FROM inputs WHERE run_id = runs.id)"    \
+    "  ELSE title END,"                                                                    \
+    " (SELECT coalesce(json_extract(json, '$.synthesis'), json_extract(json, '$.answer')," \
+    "   json_extract(json, '$.final_synthesis'), json_extract(json, '$.response'))"        \
+    "  FROM outcomes WHERE run_id = runs.id),"                                             \
+    " (SELECT group_concat(model_id, ' ') FROM calls WHERE run_id = runs.id))"
+
+int runs_search(struct store *store, struct arena *arena, const struct run_filter *filter,
+                struct run_records *runs, struct error *err)
+{
+    return select_runs(
+        store, arena,
+        SELECT_RUNS
+        "WHERE parent_id IS NULL AND (?1 IS NULL OR tool = ?1)"
+        " AND created_ms <= coalesce((SELECT created_ms FROM runs WHERE id = ?2), 1 << 62)"
+        " AND (?2 IS NULL OR (created_ms, rowid) < (SELECT created_ms, rowid FROM runs WHERE id = "
+        "?2))"
+        " AND (?3 IS NULL OR NOT EXISTS"
+        "  (SELECT 1 FROM json_each(?3) AS word WHERE " ITS_WORDS " NOT GLOB word.value)) "
+        "ORDER BY created_ms DESC, rowid DESC LIMIT ?4",
+        VALUES(TEXT(filter->tool), TEXT(filter->before_id), TEXT(filter->patterns),
+               INT(filter->limit)),
+        runs, err);
+}
+
+json_t *runs_models(struct store *store, struct arena *arena, const char *id, struct error *err)
+{
+    json_t *rows = sql_rows(store, arena,
+                            "SELECT model_id FROM calls WHERE role = 'member' AND run_id IN ("
+                            " SELECT ?1 UNION ALL SELECT id FROM runs WHERE parent_id = ?1) "
+                            "GROUP BY model_id ORDER BY min(id)",
+                            VALUES(TEXT(id)), err);
+    json_t *models = js_own(arena, json_array());
+    js_each (row, rows)
+        json_array_append(models, js_at(row, "model_id"));
+    return rows ? models : NULL;
+}
+
 int runs_older(struct store *store, struct arena *arena, int64_t before_ms,
                struct run_records *runs, struct error *err)
 {

@@ -53,6 +53,21 @@ int runs_exists(struct store *store, const char *id, bool *exists, struct error 
 int runs_recent(struct store *store, struct arena *arena, int64_t limit, struct run_records *runs,
                 struct error *err);
 
+/* A NULL field narrows nothing. */
+struct run_filter {
+    const char
+        *patterns; /* a JSON array of GLOB patterns, all of which the run's words must match */
+    const char *tool, *before_id;
+    int64_t limit;
+};
+
+/* The same, narrowed. A run's words are its id, question, verdict and models. */
+int runs_search(struct store *store, struct arena *arena, const struct run_filter *filter,
+                struct run_records *runs, struct error *err);
+
+/* An array of the models that it, or its steps, asked as members. */
+json_t *runs_models(struct store *store, struct arena *arena, const char *id, struct error *err);
+
 /* Those that still have their text, and were begun before a time. */
 int runs_older(struct store *store, struct arena *arena, int64_t before_ms,
                struct run_records *runs, struct error *err);

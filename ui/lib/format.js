@@ -2,9 +2,10 @@
 
 /** A cost that is not known is a worst case, and is marked with a tilde. */
 export function usd(amount, known = true) {
-  const digits = amount === 0 || amount >= 0.1 ? 2 : 4;
-  const text = amount > 0 && amount < 0.0001 ? "<$0.0001" : `$${amount.toFixed(digits)}`;
-  return known ? text : `~${text}`;
+  // Two digits that mean something, unless the amount is exact without them.
+  const isEnough = (places) => amount >= 10 ** (1 - places) || +amount.toFixed(places) === amount;
+  const places = [2, 3, 4, 5].find(isEnough) ?? 6;
+  return `${known ? "" : "~"}$${amount.toFixed(places)}`;
 }
 
 export function duration(ms) {
