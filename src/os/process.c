@@ -10,11 +10,13 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/alloc.h"
 #include "base/str.h"
 #include "os/clock.h"
 #include "os/env.h"
 #include "os/file.h"
 #include "os/path.h"
+#include "os/thread.h"
 
 #define ERRORS_LIMIT (8 * KIB)
 
@@ -174,6 +176,32 @@ int process_start_with(struct process *process, const struct process_spec *spec,
                                      spec->argv[0]);
     arena_free(arena);
     return status;
+}
+
+static void *reap(void *pid)
+{
+    waitpid(*(pid_t *)pid, NULL, 0);
+    free(pid);
+    return NULL;
+}
+
+int process_launch(const struct process_spec *spec, struct error *err)
+{
+    struct arena *arena = arena_new();
+    const char *program = process_find(arena, spec->argv[0]);
+    int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
+    pid_t *pid = xalloc(sizeof *pid);
+    int fault = program ? spawn(pid, program, spec, (struct process_loan){-1, -1}, nowhere, nowhere)
+                        : ENOENT;
+    process_close(&nowhere);
+    arena_free(arena);
+    if (fault) {
+        free(pid);
+        return fail_with(err, ERROR_INTERNAL, "Cannot start %s: %s. Check that it runs.",
+                         spec->argv[0], strerror(fault));
+    }
+    pthread_detach(thread_start(reap, pid));
+    return 0;
 }
 
 bool process_has_exited(const struct process *process)

@@ -61,6 +61,9 @@ struct process_loan {
 int process_start_with(struct process *process, const struct process_spec *spec,
                        struct process_loan loan, struct error *err);
 
+/* Starts a program that is not ours to end. Its output is dropped, and it may outlive us. */
+int process_launch(const struct process_spec *spec, struct error *err);
+
 /* Never waits. */
 bool process_has_exited(const struct process *process);
 
