@@ -166,7 +166,7 @@ static void render_documents(struct cli *cli, const json_t *result)
     table_row(&table, "Id", "Document", "Folder", "Passages");
     js_each (each, js_at(result, "documents")) {
         const char *name = js_at(each, "sourcePath") ? source_of(cli, each)
-                                                     : arena_printf(cli->arena, "Memory: %s",
+                                                     : arena_printf(cli->arena, "%s: %s", js_at(each, "category") ? "Memory" : "Upload",
                                                                     js_str_or(each, "title", ""));
         table_row(&table, js_str(each, "id"), marked_if_shared(cli, name, each),
                   js_str(each, "folder"), format_number(cli->arena, js_int(each, "chunkCount", 0)));

@@ -40,12 +40,19 @@ static const struct param *const serve_params[] = {
         .help = "Seconds until a call that is still running returns what it has so far",
         .max = 24 * 60 * 60,
     },
+    &(const struct param){
+        .name = "http",
+        .help = "Serve MCP and JSON routes over HTTP, at HOST:PORT or a port on loopback",
+    },
     NULL,
 };
 
 static int run_serve(struct cli *cli, const json_t *args)
 {
-    return command_serve(cli->engine, js_str(args, "tools"), js_num(args, "wait", -1));
+    const char *groups = js_str(args, "tools"), *where = js_str(args, "http");
+    double wait_s = js_num(args, "wait", -1);
+    return where ? command_serve_http(cli, where, groups, wait_s)
+                 : command_serve(cli->engine, groups, wait_s);
 }
 
 static const struct param *const help_params[] = {
@@ -174,6 +181,7 @@ const struct command *const commands[] = {
         .render = render_refresh,
         .examples = {"models refresh"},
     },
+    &command_ui,
     &command_agents,
     &command_install,
     &command_uninstall,
@@ -190,10 +198,10 @@ const struct command *const commands[] = {
     },
     &(const struct command){
         .name = "serve",
-        .summary = "Serve the tools to a coding agent, by MCP on stdin and stdout",
+        .summary = "Serve the tools to a coding agent, by MCP on stdio or HTTP",
         .params = serve_params,
         .run = run_serve,
-        .examples = {"serve", "serve --tools panels --wait 120"},
+        .examples = {"serve", "serve --tools panels --wait 120", "serve --http 127.0.0.1:8765"},
     },
     &(const struct command){
         .name = "help",

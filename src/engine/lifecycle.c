@@ -118,6 +118,11 @@ static void scrub_inputs(struct run *run, json_t *inputs)
         js_set(js_at(pair, "0"), "image_data", json_incref(js_at(pair, "1")));
 }
 
+static bool is_recorded(const struct run *run)
+{
+    return !(run->record.dry_run && run->site.forgets_dry_runs);
+}
+
 struct run *run_create(const struct run_site *site, struct run_record record, json_t *inputs,
                        const struct caps *caps, struct error *err)
 {
@@ -128,6 +133,8 @@ struct run *run_create(const struct run_site *site, struct run_record record, js
     struct run *run = new_run(site, &record, caps);
     scrub_inputs(run, inputs);
     run->record.title = str_excerpt(arena, js_str_or(inputs, "prompt", ""), TITLE_BYTES);
+    if (!is_recorded(run))
+        return run;
 
     /* The lock comes first, so that nobody ever sees the run without an owner. */
     if (run_try_lock(arena, engine_home(site->engine), record.id, &run->lock, err) < 0)
@@ -235,7 +242,7 @@ struct run_record run_end(struct run *run, json_t *outcome, const struct error *
     struct error err;
     bool whole = record->state == RUN_DONE || record->state == RUN_FAILED;
     const char *text = whole ? js_dump(run->site.arena, outcome) : NULL;
-    if (!run->unsaved && runs_update(run->site.store, record, text, &err) < 0)
+    if (is_recorded(run) && !run->unsaved && runs_update(run->site.store, record, text, &err) < 0)
         run_lose_store(run, &err);
     if (run->unsaved) {
         record->partial = true;

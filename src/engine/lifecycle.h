@@ -8,6 +8,7 @@
 #include <stdatomic.h>
 
 #include "catalog/catalog.h"
+#include "context/roots.h"
 #include "engine/engine.h"
 #include "engine/run.h"
 #include "os/lock.h"
@@ -19,6 +20,8 @@ struct run_site {
     struct engine *engine;
     struct store *store;
     struct catalog *catalog;
+    const struct roots *reach;                   /* all that advisors may read, or NULL */
+    bool forgets_dry_runs; /* they get no record, folder or log */
     const atomic_int *stop;                      /* an enum stop, which any thread may set */
     void (*on_event)(void *data, json_t *event); /* takes the reference */
     void *data;

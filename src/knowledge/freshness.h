@@ -5,7 +5,7 @@
 #include "knowledge/library.h"
 
 enum freshness {
-    FRESH,     /* a memory always is */
+    FRESH,     /* a memory or an upload always is */
     REFRESHED, /* the file had changed and is stored anew, so the document has other chunks now */
     STALE,     /* the file is gone, unreadable or outside the roots */
 };

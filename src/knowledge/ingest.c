@@ -110,14 +110,21 @@ static bool relabel(const struct batch *batch, struct arrival *file)
            !(document->folder == before.folder || str_eq(document->folder, before.folder));
 }
 
+static int find_stored(const struct batch *batch, struct arrival *file, struct error *err)
+{
+    const struct library *library = batch->library;
+    if (batch->request->are_uploads)
+        return documents_find_upload(library->store, file->arena, library->project,
+                                     path_name(file->path), &file->document, err);
+    return documents_find_path(library->store, file->arena, library->project, file->path,
+                               &file->document, err);
+}
+
 /* Finds the document that the file is stored as, and whether that is a reason to skip it. */
 static int look_up(const struct batch *batch, struct arrival *file, struct error *err)
 {
-    const struct library *library = batch->library;
     enum if_exists rule = batch->request->if_exists;
-    if (rule != IF_EXISTS_ALLOW &&
-        documents_find_path(library->store, file->arena, library->project, file->path,
-                            &file->document, err) < 0)
+    if (rule != IF_EXISTS_ALLOW && find_stored(batch, file, err) < 0)
         return -1;
     bool is_relabelled = relabel(batch, file);
     if (!file->document.id || rule != IF_EXISTS_SKIP)
@@ -140,7 +147,7 @@ static int write_file(const struct batch *batch, struct arrival *file, struct er
     file->is_replacement = document->id != 0;
     if (!file->is_replacement) {
         document->project = batch->library->project;
-        document->path = file->path;
+        document->path = batch->request->are_uploads ? NULL : file->path;
         document->title = path_name(file->path);
         document->created_ms = clock_wall_ms();
     }

@@ -17,6 +17,7 @@ extern const char *const if_exists_names[];
 struct ingest {
     const char *const *paths; /* NULL-ended */
     enum if_exists if_exists;
+    bool are_uploads; /* the files will not stay, so a document is known by its file's name alone */
 
     /* A stored document keeps its own where one of these is NULL. */
     const char *folder;

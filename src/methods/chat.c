@@ -128,6 +128,8 @@ static int resolve_begin(const struct setup *setup, json_t *inputs, struct error
     js_set_str(inputs, "conversation_id", id);
     js_set_str(inputs, "mode", js_str_or(setup->args, "mode", chat_modes[0]));
     js_set_int(inputs, "remaining", chat_message_limit(setup->catalog) - 1);
+    if (js_true(setup->args, "dry_run"))
+        return 0;
     return conversations_insert(setup->store, id, setup->library->project, err);
 }
 

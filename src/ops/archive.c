@@ -6,6 +6,7 @@
 #include "base/base64.h"
 #include "base/str.h"
 #include "catalog/slug.h"
+#include "context/uploads.h"
 #include "methods/answers.h"
 #include "methods/report.h"
 #include "os/clock.h"
@@ -196,6 +197,8 @@ int archive_gc(struct op_call *call, json_t *result, struct error *err)
             return -1;
         removed += collected;
     }
+    if (!dry_run)
+        uploads_sweep(call->site.arena, engine_home(call->site.engine), (int64_t)(days * DAY_MS));
     if (removed && !dry_run && store_compact(store, err) < 0)
         return -1;
     js_set_int(result, "removed_runs", removed);

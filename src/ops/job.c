@@ -52,16 +52,21 @@ static void on_event(void *data, json_t *event)
     pthread_mutex_unlock(&job->mutex);
 }
 
+json_t *job_failure(const struct error *err, const char *run_id)
+{
+    return json_pack("{sbs{sssoso}}", "ok", false, "error", "code", error_code(err->kind),
+                     "message", js_text(err->message), "run_id", js_text(run_id));
+}
+
 /* A message may quote an argument, and someone may have passed a key by mistake. */
 static json_t *failure(const struct op_call *call, const struct error *err)
 {
-    const char *message = err->message;
-    if (call->site.catalog) {
-        struct secrets secrets = secrets_collect(call->site.catalog);
-        message = secrets_scrub(&secrets, call->site.arena, message);
-    }
-    return json_pack("{sbs{sssoso}}", "ok", false, "error", "code", error_code(err->kind),
-                     "message", js_text(message), "run_id", js_text(call->run_id));
+    if (!call->site.catalog)
+        return job_failure(err, call->run_id);
+    struct secrets secrets = secrets_collect(call->site.catalog);
+    struct error clean;
+    error_set(&clean, err->kind, "%s", secrets_scrub(&secrets, call->site.arena, err->message));
+    return job_failure(&clean, call->run_id);
 }
 
 static json_t *perform(struct op_call *call, const json_t *given)
@@ -85,6 +90,7 @@ static void *work(void *data)
         .caller = job->caller,
         .site = {.arena = arena_new(),
                  .engine = job->engine,
+                 .forgets_dry_runs = job->caller.forgets_dry_runs,
                  .stop = &job->stop,
                  .on_event = on_event,
                  .data = job},
@@ -180,4 +186,16 @@ void job_free(struct job *job)
     json_decref(job->result);
     free(job->run_id);
     free(job);
+}
+
+int job_count_run(atomic_int *runs, struct error *err)
+{
+    int count = *runs;
+    while (count < JOB_RUN_LIMIT)
+        if (atomic_compare_exchange_weak(runs, &count, count + 1))
+            return 0;
+    return fail_with(err, ERROR_INVALID_INPUT,
+                     "This server is at its limit of %d runs at once. Wait for one with get_run, "
+                     "or stop one with cancel_run.",
+                     JOB_RUN_LIMIT);
 }

@@ -6,17 +6,23 @@
 #ifndef OPS_JOB_H
 #define OPS_JOB_H
 
+#include <stdatomic.h>
+
 #include "engine/engine.h"
 #include "ops/op.h"
 
 /* The most bytes of compact JSON that an agent is handed at once. */
 #define AGENT_RESULT_LIMIT 16000
 
+/* The most OP_RUNS jobs that a server has at once. */
+#define JOB_RUN_LIMIT 32
+
 struct caller {
-    bool is_agent; /* confined to the trusted roots, and given results within the limit above */
-    bool is_remote; /* an agent over HTTP: nothing outside the roots is read for it, and no worker */
-    double wait_s; /* how long get_run waits by default */
-    const struct pi *pi; /* when Pi started consult, else NULL: see catalog/pi.h */
+    bool is_agent;  /* confined to the trusted roots, and given results within the limit above */
+    bool is_remote; /* over HTTP: not even an advisor reads outside the roots for it */
+    bool forgets_dry_runs; /* it asks for estimates as the user types, so they are not stored */
+    double wait_s;         /* how long get_run waits by default */
+    const struct pi *pi;   /* when Pi started consult, else NULL: see catalog/pi.h */
 };
 
 struct job;
@@ -56,5 +62,11 @@ void job_stop(struct job *job, enum stop why);
 
 /* Waits for the work to end. NULL is allowed. */
 void job_free(struct job *job);
+
+/* A new {ok:false, error:{code, message, run_id}}. `run_id` may be NULL. */
+json_t *job_failure(const struct error *err, const char *run_id);
+
+/* Adds one to a server's count of its runs, or fails if that is at JOB_RUN_LIMIT. */
+int job_count_run(atomic_int *runs, struct error *err);
 
 #endif

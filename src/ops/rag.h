@@ -6,6 +6,7 @@
 
 /* rag_write.c */
 int rag_upload(struct op_call *call, json_t *result, struct error *err);
+int rag_store_upload(struct op_call *call, json_t *result, struct error *err);
 int rag_add_memory(struct op_call *call, json_t *result, struct error *err);
 int rag_move(struct op_call *call, json_t *result, struct error *err);
 int rag_move_many(struct op_call *call, json_t *result, struct error *err);

@@ -2,11 +2,13 @@
 #include "ops/rag.h"
 
 #include "base/str.h"
+#include "context/uploads.h"
 #include "knowledge/filing.h"
 #include "knowledge/ingest.h"
 #include "knowledge/meaning.h"
 #include "knowledge/memories.h"
 #include "os/clock.h"
+#include "os/path.h"
 
 enum {
     AGENT_PATIENCE_MS = 20000
@@ -58,12 +60,14 @@ static void fit_upload(json_t *result)
     }
 }
 
-int rag_upload(struct op_call *call, json_t *result, struct error *err)
+static int add_files(struct op_call *call, const json_t *paths, bool are_uploads, json_t *result,
+                     struct error *err)
 {
     const struct library *library = op_library(call, err);
     const char *rule = js_str_or(call->args, "ifExists", if_exists_names[IF_EXISTS_SKIP]);
     struct ingest request = {
-        .paths = js_names(call->site.arena, js_at(call->args, "paths")),
+        .paths = js_names(call->site.arena, paths),
+        .are_uploads = are_uploads,
         .if_exists = (enum if_exists)str_index(if_exists_names, rule),
         .folder = js_str(call->args, "folder"),
         .shared = js_at(call->args, "shared"),
@@ -76,6 +80,26 @@ int rag_upload(struct op_call *call, json_t *result, struct error *err)
     if (call->caller.is_agent)
         fit_upload(result);
     return 0;
+}
+
+int rag_upload(struct op_call *call, json_t *result, struct error *err)
+{
+    return add_files(call, js_at(call->args, "paths"), false, result, err);
+}
+
+int rag_store_upload(struct op_call *call, json_t *result, struct error *err)
+{
+    struct arena *arena = call->site.arena;
+    const char *path = js_str(call->args, "path");
+    if (upload_check(arena, engine_home(call->site.engine), path, err) < 0)
+        return -1;
+    int status = add_files(call, js_at(call->args, "path"), true, result, err);
+    /* The user knows the file by its name, not by where it waited. */
+    const char *real = path_real(arena, path);
+    js_each (entry, real ? js_at(result, "errors") : NULL)
+        js_set_str(entry, "error", str_replace(arena, js_str(entry, "error"), real, path_name(real)));
+    upload_discard(arena, path);
+    return status;
 }
 
 int rag_add_memory(struct op_call *call, json_t *result, struct error *err)

@@ -50,6 +50,10 @@ extern const struct op op_consult_agent, op_continue_conversation, op_end_conver
 extern const struct op op_rag_upload_files, op_rag_search, op_rag_list_docs, op_rag_list_folders;
 extern const struct op op_rag_get_doc_chunks, op_rag_add_memory, op_rag_list_memories;
 extern const struct op op_rag_update_doc_folder, op_rag_delete_document, op_rag_bulk_update_folders;
+extern const struct param param_if_exists, param_into_folder;
+
+/* table_app.c */
+extern const struct op op_describe_project, op_store_upload, op_discard_upload;
 
 /* table_embedding.c */
 extern const struct op op_install_embedder, op_embed_documents;
@@ -57,6 +61,9 @@ extern const struct op op_install_embedder, op_embed_documents;
 /* table_runs.c */
 extern const struct op op_get_run, op_resume_run, op_cancel_run;
 extern const struct op op_list_runs, op_export_run, op_ledger, op_gc;
+
+/* spending.c */
+extern const struct op op_spending;
 
 /* table_setup.c */
 extern const struct op op_list_models, op_refresh_models;

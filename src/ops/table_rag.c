@@ -13,13 +13,13 @@ static const struct param paths = {
     .help = "Files and directories to add",
 };
 
-static const struct param if_exists = {
+const struct param param_if_exists = {
     .name = "ifExists",
     .choices = if_exists_names,
     .help = "For a file that is stored already (default skip)",
 };
 
-static const struct param into_folder = {
+const struct param param_into_folder = {
     .name = "folder",
     .help = "File them under this name",
     .hint = "A label",
@@ -38,7 +38,7 @@ const struct op op_rag_upload_files = {
     .summary = "Store files and directories, for searches and consultations to draw on",
     .description = "Stores text, code, PDF and DOCX files or directories for search and "
                    "consultations. Add a directory again to sync it. For one question, attach.",
-    .params = PARAMS(&paths, &if_exists, &into_folder, &shared),
+    .params = PARAMS(&paths, &param_if_exists, &param_into_folder, &shared),
     .flags = OP_TOOL,
     .handler = rag_upload,
 };

@@ -7,7 +7,7 @@ const struct op op_list_models = {
     .group = "setup",
     .summary = "Show who can be asked now, and what each tier costs",
     .params = (const struct param *const[]){NULL},
-    .flags = OP_READ_ONLY,
+    .flags = OP_READ_ONLY | OP_PAGE,
     .handler = models_list,
 };
 

@@ -25,7 +25,7 @@ const struct op op_run_workflow = {
     .summary = "Run a workflow: stages of consultants, each building on the last",
     .params =
         PARAMS(&workflow, &prompt, &context, &param_effort, &param_max_output_tokens, RUN_PARAMS),
-    .flags = OP_RUNS | OP_READ_ONLY,
+    .flags = OP_RUNS | OP_READ_ONLY | OP_PAGE,
     .method = &method_workflow,
 };
 
@@ -34,6 +34,6 @@ const struct op op_list_workflows = {
     .group = "workflows",
     .summary = "List the workflows",
     .params = (const struct param *const[]){NULL},
-    .flags = OP_READ_ONLY,
+    .flags = OP_READ_ONLY | OP_PAGE,
     .handler = workflows_list,
 };

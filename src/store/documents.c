@@ -41,6 +41,16 @@ int documents_find_path(struct store *store, struct arena *arena, const char *pr
         document);
 }
 
+int documents_find_upload(struct store *store, struct arena *arena, const char *project,
+                          const char *title, struct document_record *document, struct error *err)
+{
+    return read_record(sql_rows(store, arena,
+                                "SELECT * FROM documents WHERE project = ? AND path IS NULL"
+                                " AND category IS NULL AND title = ? ORDER BY id LIMIT 1",
+                                VALUES(TEXT(project), TEXT(title)), err),
+                       document);
+}
+
 int documents_insert(struct store *store, struct document_record *document, struct error *err)
 {
     int status = sql_run(

@@ -11,7 +11,7 @@ struct document_record {
     bool shared;
     int64_t created_ms;
     int64_t digest;                 /* of its chunks */
-    const char *path, *stamp;       /* a file's */
+    const char *path, *stamp;       /* a file's; an upload has no path */
     bool named;                     /* the file was added by its name, not found in a folder */
     const char *category, *content; /* a memory's */
 };
@@ -28,6 +28,10 @@ int documents_find(struct store *store, struct arena *arena, const char *project
 /* The oldest of the project's own that has this path. */
 int documents_find_path(struct store *store, struct arena *arena, const char *project,
                         const char *path, struct document_record *document, struct error *err);
+
+/* The oldest of the project's own that was uploaded under this name, and so has no path. */
+int documents_find_upload(struct store *store, struct arena *arena, const char *project,
+                          const char *title, struct document_record *document, struct error *err);
 
 /* Those that write belong inside the caller's transaction. An insert sets the record's id. */
 int documents_insert(struct store *store, struct document_record *document, struct error *err);

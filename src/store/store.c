@@ -122,6 +122,11 @@ bool store_is_current(struct store *store)
     return !moved && read_version(store, &version, &ignored) == 0;
 }
 
+int store_data_version(struct store *store, int64_t *version, struct error *err)
+{
+    return sql_number(store, "PRAGMA data_version", NULL, version, err);
+}
+
 int store_begin(struct store *store, struct error *err)
 {
     return sql_run(store, "BEGIN IMMEDIATE", NULL, err);

@@ -6,6 +6,7 @@
 #define STORE_STORE_H
 
 #include <stdbool.h>
+#include <stdint.h>
 
 #include "base/error.h"
 
@@ -19,6 +20,9 @@ void store_close(struct store *store);
 
 /* False once its file has been deleted or replaced, or upgraded by a newer consult. */
 bool store_is_current(struct store *store);
+
+/* A number that differs after any other connection has committed. */
+int store_data_version(struct store *store, int64_t *version, struct error *err);
 
 /* Takes the write lock at once, so that what is read stays true until store_end(). */
 int store_begin(struct store *store, struct error *err);

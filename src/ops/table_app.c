@@ -1,0 +1,79 @@
+/* What only the web app's Ask and Knowledge pages call. */
+#include "context/attachment.h"
+#include "context/uploads.h"
+#include "knowledge/extract.h"
+#include "knowledge/memories.h"
+#include "methods/chat.h"
+#include "ops/rag.h"
+#include "ops/table.h"
+#include "os/env.h"
+#include "os/path.h"
+
+static json_t *list_of(const char *const *names)
+{
+    json_t *list = json_array();
+    for (; *names; names++)
+        js_push(list, js_text(*names));
+    return list;
+}
+
+static int describe(struct op_call *call, json_t *result, struct error *err)
+{
+    const struct library *library = op_library(call, err);
+    struct caps caps;
+    if (!library || catalog_caps(library->catalog, NULL, &caps, err) < 0)
+        return -1;
+    const char *cwd = env_cwd(library->arena);
+    js_set_str(result, "project", path_display(library->arena, library->project));
+    js_set_str(result, "cwd", path_display(library->arena, cwd ? cwd : "/"));
+    js_set_num(result, "max_run_usd", money_to_usd(caps.run));
+    js_set_int(result, "attachment_limit", ATTACHMENT_LIMIT);
+    js_set_int(result, "document_limit", DOCUMENT_LIMIT);
+    js_set(result, "stances", list_of(catalog_names(library->catalog, "stances")));
+    js_set(result, "chat_modes", list_of(chat_modes));
+    js_set(result, "memory_categories", list_of(memory_categories));
+    return 0;
+}
+
+const struct op op_describe_project = {
+    .name = "describe_project",
+    .group = "setup",
+    .summary = "Show the project that consult is in, and the choices and limits that apply",
+    .params = (const struct param *const[]){NULL},
+    .flags = OP_PAGE | OP_READ_ONLY,
+    .handler = describe,
+};
+
+static const struct param upload = {
+    .name = "path",
+    .required = true,
+    .help = "Where the web app put an uploaded file",
+};
+
+static int discard(struct op_call *call, json_t *result, struct error *err)
+{
+    const char *path = js_str(call->args, "path");
+    bool is_there = upload_check(call->site.arena, engine_home(call->site.engine), path, err) == 0;
+    if (is_there)
+        upload_discard(call->site.arena, path);
+    js_set_bool(result, "discarded", is_there);
+    return 0;
+}
+
+const struct op op_discard_upload = {
+    .name = "discard_upload",
+    .group = "setup",
+    .summary = "Remove an uploaded file that is no longer wanted",
+    .params = PARAMS(&upload),
+    .flags = OP_PAGE,
+    .handler = discard,
+};
+
+const struct op op_store_upload = {
+    .name = "store_upload",
+    .group = "setup",
+    .summary = "Store an uploaded file's text as a document, and remove the file",
+    .params = PARAMS(&upload, &param_if_exists, &param_into_folder),
+    .flags = OP_PAGE,
+    .handler = rag_store_upload,
+};
