@@ -66,7 +66,7 @@ consult_layer(methods consult_knowledge consult_engine consult_context PkgConfig
 consult_layer(setup consult_backends consult_store)
 consult_layer(ops consult_methods consult_setup)
 consult_layer(mcp consult_ops)
-consult_layer(web consult_mcp PkgConfig::microhttpd)
+consult_layer(web consult_mcp PkgConfig::microhttpd PkgConfig::crypto)
 consult_layer(cli consult_web PkgConfig::md4c PkgConfig::utf8proc)
 
 file(GLOB_RECURSE data_files CONFIGURE_DEPENDS data/* ui/*)

@@ -34,32 +34,14 @@ static json_t *await_result(struct mcp_request *request, struct job *job,
     return job_result(job);
 }
 
-static bool take_run_slot(struct mcp_server *server)
-{
-    int runs = server->runs;
-    while (runs < MCP_RUN_LIMIT)
-        if (atomic_compare_exchange_weak(&server->runs, &runs, runs + 1))
-            return true;
-    return false;
-}
-
-static json_t *too_busy(void)
-{
-    return json_pack("{s:b, s:{s:s, s:o, s:n}}", "ok", false, "error", "code",
-                     error_code(ERROR_INVALID_INPUT), "message",
-                     json_sprintf("This server is at its limit of %d runs at once. Wait for one "
-                                  "with get_run, or stop one with cancel_run.",
-                                  MCP_RUN_LIMIT),
-                     "run_id");
-}
-
 void mcp_work(struct mcp_request *request, const struct op *op, json_t *args,
               const struct caller *caller, mcp_responder *respond)
 {
     struct mcp_server *server = request->server;
     bool is_run = op->flags & OP_RUNS;
-    if (is_run && !take_run_slot(server)) {
-        respond(request, js_own(request->arena, too_busy()));
+    struct error err;
+    if (is_run && job_count_run(&server->runs, &err) < 0) {
+        respond(request, js_own(request->arena, job_failure(&err, NULL)));
         return;
     }
     struct mcp_progress progress = mcp_progress_begin(request);

@@ -43,4 +43,7 @@ json_t *params_check(struct arena *arena, const struct param *const *params, con
  */
 json_t *params_schema(const struct param *const *params, bool in_full);
 
+/* The same for programs, without that restraint: with bounds, both forms, and all of the help. */
+json_t *params_schema_exact(const struct param *const *params);
+
 #endif

@@ -1,4 +1,4 @@
-/* Parameters as JSON Schema: one type a node, items on every array, and no combinators. */
+/* Parameters as JSON Schema. For hosts: one type a node, items on each array, no combinators. */
 #include "ops/param.h"
 
 static json_t *typed(const char *type)
@@ -68,5 +68,42 @@ json_t *params_schema(const struct param *const *params, bool in_full)
     if (json_array_size(required))
         json_object_set(schema, "required", required);
     json_decref(required);
+    return schema;
+}
+
+static void add_bounds(json_t *property, const struct param *param)
+{
+    if (param->max == 0)
+        return;
+    if (js_at(property, "items")) {
+        js_set_int(property, "minItems", (int64_t)param->min);
+        js_set_int(property, "maxItems", (int64_t)param->max);
+    } else {
+        js_set_num(property, "minimum", param->min);
+        js_set_num(property, "maximum", param->max);
+    }
+}
+
+static void add_detail(json_t *property, const struct param *param)
+{
+    json_t *entry = js_at(property, "items");
+    if (param->type == PARAM_MODELS)
+        js_set(entry, "required", json_pack("[s]", "model"));
+    if (param->type == PARAM_MOVES)
+        js_set(entry, "required", json_pack("[ss]", "documentId", "folder"));
+    if (param->type == PARAM_MODELS || param->type == PARAM_ATTACHMENTS)
+        js_set(property, "items", json_pack("{s[oO]}", "anyOf", typed("string"), entry));
+    if (param->type == PARAM_MAP)
+        js_set(property, "additionalProperties", typed("string"));
+    js_set_optional(property, "description", param->help);
+    add_bounds(property, param);
+}
+
+json_t *params_schema_exact(const struct param *const *params)
+{
+    json_t *schema = params_schema(params, true);
+    js_set_bool(schema, "additionalProperties", false);
+    for (; *params; params++)
+        add_detail(json_object_get(js_at(schema, "properties"), (*params)->name), *params);
     return schema;
 }

@@ -9,8 +9,14 @@
 #include "base/json.h"
 
 #define WEB_BODY_LIMIT (16 * MIB)
+#define WEB_OPEN_BODY_LIMIT (4 * KIB) /* for a request without the token */
+#define WEB_HEAD_LIMIT (64 * KIB)
 #define WEB_CONNECTION_LIMIT 256
 #define WEB_IDLE_LIMIT_S 30
+
+/* To send a request, or to take a reply, a client has this long plus its body at this speed. */
+#define WEB_TRANSFER_LIMIT_S 45
+#define WEB_SLOWEST_BYTES_PER_S (16 * KIB)
 
 struct web_server;
 
@@ -21,7 +27,8 @@ struct web_request {
     const char *rest; /* what follows the path of a WEB_PREFIX route */
     const char *body; /* any bytes, with a NUL after them */
     size_t body_length;
-    void *data; /* the mount's */
+    void *data;     /* the mount's */
+    bool has_token; /* false only on a WEB_OPEN route */
 };
 
 enum web_route_flag {
@@ -50,7 +57,10 @@ struct web_options {
     const struct web_mount *mounts; /* ends with one that has no routes; the first match wins */
 };
 
-/* The options' strings and mounts must outlast the server. Its threads block all signals. */
+/*
+ * The options' strings and mounts must outlast the server. Its threads block all signals. A host
+ * beyond loopback is refused unless the user has set the token.
+ */
 struct web_server *web_server_start(const struct web_options *options, struct error *err);
 int web_server_port(const struct web_server *server);
 
@@ -67,6 +77,9 @@ json_t *web_body_object(struct web_request *request);
 /* Whether the client has gone, or the server is ending. A handler that waits asks now and then. */
 bool web_is_abandoned(struct web_request *request);
 
+/* Whether it is the server that is ending. A hook on the request's arena may ask this too. */
+bool web_is_ending(struct web_request *request);
+
 /* For the reply to come. Every reply has a strict Content-Security-Policy, and is not cached. */
 void web_add_header(struct web_request *request, const char *name, const char *value);
 
@@ -78,6 +91,9 @@ void web_reply_json(struct web_request *request, int status, const json_t *body)
 /* {ok:false, error:{code, message, run_id}}, as a tool's failure is. */
 void web_refuse(struct web_request *request, int status, const char *format, ...) PRINTF(3);
 void web_reply_error(struct web_request *request, const struct error *err);
+
+/* The status that web_reply_error() gives. */
+int web_status_of(enum error_kind kind);
 
 /*
  * Called again and again, on the connection's thread, for more of an event stream. It adds whole

@@ -2,8 +2,12 @@
 #ifndef WEB_TOKEN_H
 #define WEB_TOKEN_H
 
+#include <stdbool.h>
+
 #include "base/arena.h"
 #include "base/error.h"
+
+#define WEB_TOKEN_VARIABLE "CONSULT_HTTP_TOKEN"
 
 /*
  * CONSULT_HTTP_TOKEN, else the one in the home folder's file `name`, which is made at random on
