@@ -130,6 +130,19 @@ static void price_row(json_t *row)
     json_object_del(row, "known");
 }
 
+void history_price_rows(json_t *rows, json_t *whole)
+{
+    money total = 0;
+    bool known = true;
+    js_each (row, rows) {
+        total += js_int(row, "amount", 0);
+        known = known && js_int(row, "known", 0);
+        price_row(row);
+    }
+    js_set_num(whole, "total_usd", money_to_usd(total));
+    js_set_bool(whole, "total_known", known);
+}
+
 int history_ledger(struct op_call *call, json_t *result, struct error *err)
 {
     struct arena *arena = call->site.arena;
@@ -143,18 +156,10 @@ int history_ledger(struct op_call *call, json_t *result, struct error *err)
     if (!models)
         return -1;
 
-    money total = 0;
-    bool known = true;
-    js_each (row, runs) {
-        total += js_int(row, "amount", 0);
-        known = known && js_int(row, "known", 0);
-        price_row(row);
-    }
     js_each (row, models)
         price_row(row);
     js_set_str(result, "date", day);
-    js_set_num(result, "total_usd", money_to_usd(total));
-    js_set_bool(result, "total_known", known);
+    history_price_rows(runs, result);
     js_set_num(result, "max_day_usd", money_to_usd(caps.day));
     js_set(result, "runs", json_incref(runs));
     js_set(result, "models", json_incref(models));

@@ -13,4 +13,10 @@ const struct seat *history_answer(struct arena *arena, struct store *store,
                                   const struct run_record *record, const char *slug,
                                   struct error *err);
 
+/*
+ * Turns the `amount` and `known` of the ledger's rows into `cost_usd` and `cost_known`, and gives
+ * `whole` their `total_usd` and `total_known`.
+ */
+void history_price_rows(json_t *rows, json_t *whole);
+
 #endif
