@@ -19,7 +19,10 @@
 #undef vsprintf
 
 #pragma GCC poison gets sprintf vsprintf strcpy strncpy strcat strncat atoi atol atof
-#pragma GCC poison strtok asctime ctime gmtime localtime rand
+#pragma GCC poison strtok asctime ctime gmtime localtime
 #pragma GCC poison system popen setenv putenv unsetenv chdir
+
+/* OpenSSL's headers have parameters of this name, so only the call is barred. */
+#define rand() rand_is_banned
 
 #endif

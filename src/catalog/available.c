@@ -153,9 +153,9 @@ const char *available_remedy(const struct catalog *catalog)
     return arena_printf(
         arena,
         "Any one of these is enough:\n"
-        "- Set an API key, in the environment or in %s/.env: OPENROUTER_API_KEY reaches every "
-        "vendor, and ANTHROPIC_API_KEY, OPENAI_API_KEY, GEMINI_API_KEY, XAI_API_KEY and "
-        "DEEPSEEK_API_KEY reach their own.\n"
+        "- Store an API key with `consult keys set PROVIDER`, or set it in the environment or in "
+        "%s/.env: OPENROUTER_API_KEY reaches every vendor, and ANTHROPIC_API_KEY, OPENAI_API_KEY, "
+        "GEMINI_API_KEY, XAI_API_KEY and DEEPSEEK_API_KEY reach their own.\n"
         "- Sign in to an agent CLI: claude, codex, grok, agy, gemini, pi or opencode.\n"
         "- Start a local server: Ollama with a model pulled, llama.cpp or vLLM.\n"
         "- Add any compatible server to \"providers\" in %s/config.json.\n"

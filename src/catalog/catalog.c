@@ -6,6 +6,7 @@
 #include "catalog/config.h"
 #include "catalog/dotenv.h"
 #include "catalog/refresh.h"
+#include "catalog/vault.h"
 #include "catalog/workflow.h"
 #include "os/env.h"
 #include "os/path.h"
@@ -61,6 +62,7 @@ struct catalog *catalog_built_in(struct arena *arena, const char *home)
         .home = home,
         .built_in = must(js_read(arena, embed_text("catalog.json"))),
         .user = js_own(arena, json_object()),
+        .vault = vault_new(arena, home),
         .discovered = js_own(arena, json_object()),
         .workflow_sources = js_own(arena, json_object()),
         .max_privacy = PRIVACY_AGGREGATOR,
@@ -106,11 +108,11 @@ const char *catalog_variable(const struct catalog *catalog, const char *name)
     return value ? str_trim(catalog->arena, value) : NULL;
 }
 
-const char *catalog_key(const struct catalog *catalog, const char *name, const char **from)
+const char *catalog_plain_key(const struct catalog *catalog, const char *name, const char **from)
 {
     struct arena *arena = catalog->arena;
     const char *key = catalog_variable(catalog, name);
-    const char *place = "environment";
+    const char *place = KEY_FROM_ENVIRONMENT;
     if (key && !env_get(name))
         place = path_display(arena, path_join(arena, catalog->home, ".env"));
     if (!key && in_file(catalog->cwd_env, name)) {
@@ -120,6 +122,12 @@ const char *catalog_key(const struct catalog *catalog, const char *name, const c
     if (key && from)
         *from = place;
     return key;
+}
+
+const char *catalog_key(const struct catalog *catalog, const char *name)
+{
+    const char *key = catalog_plain_key(catalog, name, NULL);
+    return key ? key : vault_key(catalog->vault, name, NULL);
 }
 
 void catalog_limit_privacy(struct catalog *catalog, const char *tier)

@@ -19,6 +19,7 @@ struct catalog {
     json_t *user;     /* the user's own files, merged */
 
     json_t *home_env, *cwd_env; /* the two .env files */
+    struct vault *vault;        /* the stored keys */
     json_t *workflow_sources;   /* see catalog/workflow.h */
 
     /* NULL unless Pi started consult: see catalog/pi.h. */
@@ -27,6 +28,9 @@ struct catalog {
 
     /* Set by whoever loads the catalogue. Without it, no agent CLI is found. */
     const struct advisor_finder *finder;
+
+    /* The caller is on another machine, so only a CLI that keeps to its folder can be asked. */
+    bool for_remote;
 
     /* No panellist beyond this is resolved, in any role. */
     enum privacy max_privacy;
@@ -53,7 +57,10 @@ const char **catalog_names(const struct catalog *catalog, const char *section);
 const char *catalog_variable(const struct catalog *catalog, const char *name);
 
 /* The same, else of the working directory's .env. `from`, unless NULL, is set to which it was. */
-const char *catalog_key(const struct catalog *catalog, const char *name, const char **from);
+const char *catalog_plain_key(const struct catalog *catalog, const char *name, const char **from);
+
+/* The same, else the key stored under that name if it can be read. */
+const char *catalog_key(const struct catalog *catalog, const char *name);
 
 /* Lowers `max_privacy` to the named tier, if that is lower. NULL changes nothing. */
 void catalog_limit_privacy(struct catalog *catalog, const char *tier);

@@ -68,6 +68,7 @@ static const struct field provider[] = {
     FIELD("silence_s", POSITIVE),
     FIELD("discover", CHOICE, .choices = discoveries),
     FIELD("key_header", TEXT),
+    FIELD("key_check", TEXT),
     FIELD("headers", OBJECT, .members = any_text),
     FIELD("limit_field", TEXT),
     FIELD("effort_field", TEXT),

@@ -8,6 +8,7 @@
 #include "catalog/available.h"
 #include "catalog/brief.h"
 #include "catalog/slug.h"
+#include "catalog/vault.h"
 
 enum {
     AUTO_SEATS = 3
@@ -43,6 +44,13 @@ static int seat_copies(struct catalog *catalog, struct panel *panel, const struc
     return 0;
 }
 
+static void leave_out(struct panel *panel, const char *name, const char *reason)
+{
+    json_t *note = js_push(panel->left_out, json_object());
+    js_set_str(note, "name", name);
+    js_set_str(note, "reason", reason);
+}
+
 /* Seats a name or {model, stance, slug}. A tier's member that has no route is only noted. */
 static int seat_entry(struct catalog *catalog, struct panel *panel, const json_t *entry,
                       const json_t *tier, struct error *err)
@@ -56,9 +64,7 @@ static int seat_entry(struct catalog *catalog, struct panel *panel, const json_t
     bool is_slip = !who && err->kind == ERROR_UNKNOWN_MODEL &&
                    !json_object_get(js_at(catalog->built_in, "models"), name);
     if (!who && tier && !is_slip) {
-        json_t *note = js_push(panel->left_out, json_object());
-        js_set_str(note, "name", name);
-        js_set_str(note, "reason", err->message);
+        leave_out(panel, name, err->message);
         return 0;
     }
     if (!who)
@@ -68,9 +74,28 @@ static int seat_entry(struct catalog *catalog, struct panel *panel, const json_t
     return seat_copies(catalog, panel, who, copies, err);
 }
 
+/* A panel chosen without them is not the one that the user set up, so it must say so. */
+static void leave_out_shut_providers(struct catalog *catalog, struct panel *panel)
+{
+    const char *damage = vault_damage(catalog->vault);
+    if (damage) {
+        leave_out(panel, "every stored key", damage);
+        return;
+    }
+    for (const char **name = catalog_names(catalog, "providers"); *name; name++) {
+        const struct provider *provider = provider_find(catalog, *name);
+        if (provider->key_problem && provider->privacy <= catalog->max_privacy)
+            leave_out(panel, *name, provider->key_problem);
+    }
+}
+
 static int seat_auto(struct catalog *catalog, struct panel *panel, struct error *err)
 {
     struct candidates best = available_best(catalog, AUTO_SEATS);
+    leave_out_shut_providers(catalog, panel);
+    if (!best.count && js_at(panel->left_out, "0"))
+        return fail_with(err, ERROR_INVALID_INPUT, "No panellist can be asked. %s",
+                         js_str(panel->left_out, "0.reason"));
     if (!best.count)
         return fail_with(err, ERROR_INVALID_INPUT, "There is no panellist to ask yet. %s",
                          available_remedy(catalog));

@@ -6,6 +6,7 @@
 #include "catalog/advisor.h"
 #include "catalog/catalog.h"
 #include "catalog/pi.h"
+#include "catalog/vault.h"
 #include "net/url.h"
 
 enum {
@@ -50,15 +51,32 @@ static const char *find_base_url(const struct catalog *catalog, const char *name
     return str_eq(js_str(row, "discover"), "ollama") ? ollama_url(catalog->arena, url) : url;
 }
 
+static void find_stored_key(struct vault *vault, struct provider *provider)
+{
+    const char **name = provider->key_names;
+    while (*name && !vault_has(vault, *name))
+        name++;
+    if (*name) {
+        provider->key_name = *name;
+        provider->key = vault_key(vault, *name, &provider->key_problem);
+        provider->key_from = provider->key ? KEY_FROM_VAULT : NULL;
+    } else if (provider->privacy != PRIVACY_LOCAL) {
+        provider->key_problem = vault_damage(vault); /* a damaged file may hold anyone's key */
+    }
+}
+
 static void find_key(const struct catalog *catalog, struct provider *provider)
 {
     const char **names = js_names(catalog->arena, js_at(provider->row, "api_key_env"));
+    provider->key_names = names;
     provider->key_name = *names;
     for (; *names && !provider->key; names++) {
-        provider->key = catalog_key(catalog, *names, &provider->key_from);
+        provider->key = catalog_plain_key(catalog, *names, &provider->key_from);
         if (provider->key)
             provider->key_name = *names;
     }
+    if (provider->key_name && !provider->key)
+        find_stored_key(catalog->vault, provider);
 }
 
 const struct provider *provider_find(struct catalog *catalog, const char *name)
@@ -102,6 +120,41 @@ const struct provider *provider_of_id(struct catalog *catalog, const char *id, c
     return str_starts(name, PI_PREFIX) ? pi_provider(catalog, name) : provider_find(catalog, name);
 }
 
+const struct provider *provider_of_variable(struct catalog *catalog, const char *variable)
+{
+    const char *name;
+    json_t *row;
+    json_object_foreach (js_at(catalog->settings, "providers"), name, row)
+        if (str_index(js_names(catalog->arena, js_at(row, "api_key_env")), variable) >= 0)
+            return provider_find(catalog, name);
+    return NULL;
+}
+
+const char *provider_key_place(const struct provider *provider)
+{
+    const char *from = provider->key_from;
+    if (str_eq(from, KEY_FROM_VAULT))
+        return "the stored keys";
+    return !from || str_eq(from, KEY_FROM_ENVIRONMENT) ? "the environment" : from;
+}
+
+const char *provider_key_advice(struct arena *arena, const struct provider *provider)
+{
+    return arena_printf(arena, "Set %s, or run `consult keys set %s`.", provider->key_name,
+                        provider->name);
+}
+
+const char *provider_rekey_advice(struct arena *arena, const struct provider *provider)
+{
+    if (!provider->key)
+        return provider_key_advice(arena, provider);
+    /* Storing a key would change nothing while a variable comes before it. */
+    return str_eq(provider->key_from, KEY_FROM_VAULT)
+               ? arena_printf(arena, "Store a valid key with `consult keys set %s`.",
+                              provider->name)
+               : arena_printf(arena, "Set %s to a valid key.", provider->key_name);
+}
+
 const char *provider_lack(struct arena *arena, const struct provider *provider)
 {
     if (provider->is_hosted)
@@ -110,8 +163,10 @@ const char *provider_lack(struct arena *arena, const struct provider *provider)
                                 "without Pi. Open Pi, where the command is /consult --resume RUN.";
     if (provider->advisor)
         return provider->advisor->access == ACCESS_NONE ? provider->advisor->problem : NULL;
+    if (provider->key_problem)
+        return provider->key_problem;
     if (provider->key_name && !provider->key && provider->privacy != PRIVACY_LOCAL)
-        return arena_printf(arena, "Set %s.", provider->key_name);
+        return provider_key_advice(arena, provider);
     const char *setting =
         arena_printf(arena, "providers.%s.base_url in config.json", provider->name);
     setting = js_str_or(provider->row, "base_url_env", setting);

@@ -170,6 +170,9 @@ static struct panellist *take_route(struct catalog *catalog, const char *name, c
 {
     const char *model;
     const struct provider *provider = provider_of_id(catalog, id, &model);
+    if (provider->key_problem)
+        return fail_null(err, ERROR_INVALID_INPUT, "%s cannot be reached. %s", name,
+                         provider->key_problem);
     struct panellist *who = facts_describe(catalog, provider, model, alias);
     who->name = who->slug = name;
     if (check_served(catalog, provider, who, err) < 0)
@@ -183,10 +186,11 @@ static struct panellist *take_route(struct catalog *catalog, const char *name, c
     return who;
 }
 
+/* A stored key that cannot be read still decides the route, for take_route() to refuse. */
 static bool is_open(struct catalog *catalog, const char *id)
 {
     const struct provider *provider = id ? provider_of(catalog, id) : NULL;
-    return provider && !provider_lack(catalog->arena, provider);
+    return provider && (provider->key_problem || !provider_lack(catalog->arena, provider));
 }
 
 /* The same model through its vendor's own CLI, or NULL if that is not signed in. */

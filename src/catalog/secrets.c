@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/str.h"
+#include "catalog/vault.h"
 #include "os/env.h"
 
 #define REDACTED "[redacted key]"
@@ -40,6 +41,8 @@ struct secrets secrets_collect(struct catalog *catalog)
             add_key(arena, keys, json_string_value(json_object_get(catalog->home_env, *each)));
             add_key(arena, keys, json_string_value(json_object_get(catalog->cwd_env, *each)));
         }
+    for (const char **each = vault_names(catalog->vault); *each; each++)
+        add_key(arena, keys, vault_key(catalog->vault, *each, NULL));
     struct secrets secrets = {.keys = js_names(arena, keys)};
     qsort(secrets.keys, json_array_size(keys), sizeof *secrets.keys, longest_first);
     return secrets;

@@ -37,6 +37,9 @@ struct command {
     const struct param *const *params;
     int (*run)(struct cli *cli, const json_t *args);
     bool always_json;
+
+    bool
+        may_be_given_keys; /* by mistake, so a stray word or flag is refused without being quoted */
 };
 
 /* NULL-ended. The first is the command that needs no name: a question. */
@@ -51,6 +54,8 @@ extern const struct command command_conversations, command_ui;
 extern const struct command command_docs, command_docs_add, command_docs_search, command_docs_list,
     command_docs_show, command_docs_rm, command_docs_move, command_docs_folders,
     command_docs_remember, command_docs_memories, command_docs_setup, command_docs_embed;
+extern const struct command command_keys, command_keys_list, command_keys_set, command_keys_rm,
+    command_keys_test, command_keys_master, command_keys_reset;
 extern const struct command command_install, command_uninstall, command_settings, command_doctor;
 
 /* An unknown name is an ERROR_INVALID_INPUT with near matches. */

@@ -3,8 +3,12 @@
 
 #include "base/str.h"
 #include "cli/command.h"
+#include "cli/command_keys.h"
 #include "cli/format.h"
+#include "cli/prompt.h"
+#include "cli/ui.h"
 #include "ops/table_install.h"
+#include "os/env.h"
 
 static const struct {
     const char *action, *done, *planned;
@@ -75,21 +79,49 @@ static void render_hosts(struct cli *cli, const json_t *result)
 }
 
 /* A script must be able to tell that a file was left alone. */
-static int perform(struct cli *cli, const struct op *op, const json_t *args)
+static int present(struct cli *cli, const struct op *op, const json_t *result)
 {
-    const json_t *result = cli_watch(cli, op, (json_t *)args);
     int code = cli_present(cli, op, result, render_hosts);
     return code == EXIT_DONE && !js_true(result, "complete") ? EXIT_FAILED : code;
 }
 
+static int offer_to_store(struct cli *cli, const json_t *variables)
+{
+    int code = EXIT_DONE;
+    const char *question =
+        arena_printf(cli->arena, "Store %s now, encrypted?", format_names(cli->arena, variables));
+    if (!prompt_agrees(cli, question))
+        return code;
+    for (const char **name = js_names(cli->arena, variables); *name; name++)
+        if (command_keys_store(cli, *name, env_get(*name)) != EXIT_DONE)
+            code = EXIT_FAILED;
+    return code;
+}
+
+static int offer_the_app(struct cli *cli)
+{
+    struct error ignored;
+    bool has_nobody = js_at(cli_fetch(cli, "list_models", NULL, &ignored), "hint") != NULL;
+    const char *question = "There is no panellist to ask yet. Open the web app to add a key?";
+    return has_nobody && prompt_agrees(cli, question) ? command_ui_open(cli, "providers")
+                                                      : EXIT_DONE;
+}
+
 static int run_install(struct cli *cli, const json_t *args)
 {
-    return perform(cli, &op_install, args);
+    const json_t *result = cli_watch(cli, &op_install, (json_t *)args);
+    const json_t *shell_keys = js_at(result, "shell_keys");
+    int code = present(cli, &op_install, result);
+    if (!shell_keys || js_true(args, "dry_run") || !prompt_is_possible(cli))
+        return code;
+    int offered =
+        json_array_size(shell_keys) ? offer_to_store(cli, shell_keys) : offer_the_app(cli);
+    return code == EXIT_DONE ? offered : code;
 }
 
 static int run_uninstall(struct cli *cli, const json_t *args)
 {
-    return perform(cli, &op_uninstall, args);
+    return present(cli, &op_uninstall, cli_watch(cli, &op_uninstall, (json_t *)args));
 }
 
 const struct command command_install = {

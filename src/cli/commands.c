@@ -1,31 +1,53 @@
 #include <string.h>
 
+#include "base/str.h"
 #include "cli/command.h"
 #include "cli/help.h"
+#include "cli/parse.h"
 #include "cli/render.h"
 #include "cli/serve.h"
 
 static const struct param *const call_params[] = {
     &(const struct param){.name = "tool", .help = "The operation to call: see below"},
-    &(const struct param){.name = "arguments", .help = "Its arguments, as one JSON object"},
+    &(const struct param){.name = "arguments",
+                          .help = "Its arguments, as one JSON object; - reads it from stdin"},
     NULL,
 };
+
+static bool takes_secret(const struct op *op)
+{
+    const struct param *const *param = op->params;
+    while (*param && !(*param)->is_secret)
+        param++;
+    return *param != NULL;
+}
+
+static const char *arguments_text(struct cli *cli, const struct op *op, const char *typed,
+                                  struct error *err)
+{
+    if (str_eq(typed, "-"))
+        return parse_stdin(cli->arena, err);
+    if (typed && takes_secret(op))
+        return fail_null(err, ERROR_INVALID_INPUT,
+                         PARSE_NO_KEYS " Pipe the JSON to `consult call %s -`.", op->name);
+    return typed ? typed : "{}";
+}
 
 static int run_call(struct cli *cli, const json_t *args)
 {
     struct error err;
     const struct op *op = op_find(js_str_or(args, "tool", ""), &err);
-    if (!op)
+    const char *text = op ? arguments_text(cli, op, js_str(args, "arguments"), &err) : NULL;
+    if (!text)
         return cli_fail(cli, &err);
 
-    const char *text = js_str_or(args, "arguments", "{}");
     json_t *arguments = js_own(cli->arena, js_parse(text, strlen(text), &err));
     if (arguments)
         return cli_perform(cli, op, arguments, NULL);
     error_set(&err, ERROR_INVALID_INPUT,
               "The arguments are not valid JSON (%s). Give one JSON object, in single quotes or "
               "on stdin.",
-              err.message);
+              takes_secret(op) ? "they are not quoted here, for they hold a key" : err.message);
     return cli_fail(cli, &err);
 }
 
@@ -183,13 +205,20 @@ const struct command *const commands[] = {
     },
     &command_ui,
     &command_agents,
+    &command_keys,
+    &command_keys_list,
+    &command_keys_set,
+    &command_keys_rm,
+    &command_keys_test,
+    &command_keys_master,
+    &command_keys_reset,
     &command_install,
     &command_uninstall,
     &command_settings,
     &command_doctor,
     &(const struct command){
         .name = "call",
-        .words = {{"TOOL", "tool"}, {"JSON", "arguments", WORD_OPTIONAL | WORD_STDIN}},
+        .words = {{"TOOL", "tool"}, {"JSON", "arguments", WORD_OPTIONAL}},
         .summary = "Call any operation with JSON, and print JSON: for scripts",
         .params = call_params,
         .run = run_call,

@@ -116,8 +116,18 @@ static int add_usage(const struct parser *parser, struct error *err)
                      command_synopsis(parser->arena, parser->command), parser->command->name);
 }
 
+static int refuse_unquoted(const struct parser *parser, struct error *err)
+{
+    error_set(err, ERROR_INVALID_INPUT,
+              "This command takes no such word or flag. " PARSE_NO_KEYS
+              " `consult keys set PROVIDER` asks for the key, or reads it from a pipe.");
+    return add_usage(parser, err);
+}
+
 static int unknown_flag(const struct parser *parser, const char *typed, struct error *err)
 {
+    if (parser->command->may_be_given_keys)
+        return refuse_unquoted(parser, err);
     json_t *names = js_own(parser->arena, must(json_pack("[sss]", "json", "help", "version")));
     for (const struct flag *flag = parser->flags; flag->name; flag++)
         js_push(names, js_text(flag->name + strlen("--")));
@@ -175,7 +185,7 @@ static bool is_bare_word(const char *typed)
     return *typed && !str_eq(typed, "-");
 }
 
-static const char *read_stdin(struct arena *arena, struct error *err)
+const char *parse_stdin(struct arena *arena, struct error *err)
 {
     struct buf bytes = {0};
     const char *text = NULL;
@@ -185,7 +195,7 @@ static const char *read_stdin(struct arena *arena, struct error *err)
             error_set(err, ERROR_INVALID_INPUT, "Standard input is binary data. Pipe in text.");
         else if (str_blank(text))
             text = fail_null(err, ERROR_INVALID_INPUT,
-                             "Standard input is empty. Pipe in the text that `-` stands for.");
+                             "Standard input is empty. Pipe in the text that this command reads.");
     }
     buf_release(&bytes);
     return text;
@@ -202,7 +212,7 @@ static int fill_word(struct parser *parser, const struct word *word, const char 
                   text ? "given twice, as a word and as a flag" : "missing");
         return add_usage(parser, err);
     }
-    if (word->flags & WORD_STDIN && str_eq(text, "-") && !(text = read_stdin(parser->arena, err)))
+    if (word->flags & WORD_STDIN && str_eq(text, "-") && !(text = parse_stdin(parser->arena, err)))
         return -1;
     js_set_str(parser->args, word->param, text);
     return 0;
@@ -231,6 +241,8 @@ static int fill_words(struct parser *parser, struct error *err)
     }
     if (!*typed)
         return 0;
+    if (parser->command->may_be_given_keys)
+        return refuse_unquoted(parser, err);
     error_set(
         err, ERROR_INVALID_INPUT,
         "\"%s\" is a word too many for `consult %s`. If this is a question, put it in quotes.",

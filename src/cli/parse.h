@@ -6,6 +6,10 @@
 
 #define STDIN_LIMIT (16 * MIB)
 
+#define PARSE_NO_KEYS                                                                             \
+    "A key never goes on the command line, where other users and the shell's history see it. If " \
+    "you put one there, rotate it at its provider."
+
 struct request {
     const struct command *command;
     bool is_named; /* false for a bare question */
@@ -18,5 +22,8 @@ struct request parse_request(struct arena *arena, const char *const *argv);
 
 /* The request's arguments, owned by the arena. It reads stdin if a word asks for that. */
 json_t *parse_arguments(struct arena *arena, const struct request *request, struct error *err);
+
+/* All of stdin as text, which must not be blank. */
+const char *parse_stdin(struct arena *arena, struct error *err);
 
 #endif

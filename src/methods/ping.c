@@ -10,12 +10,14 @@ enum {
     LEAST_OUTPUT = 16
 };
 
-static void add_cheapest_of_each(struct panel *panel, const struct candidates *all, bool apis,
-                                 bool advisors)
+static void add_cheapest_of_each(struct panel *panel, const struct candidates *all,
+                                 const json_t *args)
 {
+    const char *only = js_str(args, "provider");
     for (size_t i = 0; i < all->count; i++) {
         struct panellist *who = all->list[i];
-        if (!(panellist_is_advisor(who) ? advisors : apis))
+        if (!js_true(args, panellist_is_advisor(who) ? "ask" : "ping") ||
+            (only && !str_eq(only, who->provider)))
             continue;
         size_t seat = 0;
         while (seat < panel->count && !str_eq(panel->members[seat]->provider, who->provider))
@@ -32,7 +34,12 @@ static int resolve(const struct setup *setup, json_t *inputs, struct error *err)
 {
     struct candidates all = available_all(setup->catalog);
     struct panel panel = {0};
-    add_cheapest_of_each(&panel, &all, js_true(setup->args, "ping"), js_true(setup->args, "ask"));
+    add_cheapest_of_each(&panel, &all, setup->args);
+    if (!panel.count && js_str(setup->args, "provider"))
+        return fail_with(err, ERROR_INVALID_INPUT,
+                         "%s has no model that may be called. Give it one under \"models\" in "
+                         "config.json, within max_privacy_tier.",
+                         js_str(setup->args, "provider"));
     for (size_t i = 0; i < panel.count; i++)
         panel.members[i]->slug = str_replace(setup->arena, panel.members[i]->provider, "/", "-");
     js_set_str(inputs, "prompt", QUESTION);

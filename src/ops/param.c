@@ -146,7 +146,9 @@ static int take(struct arena *arena, const struct param *param, const json_t *gi
         value = js_own(arena, json_pack("[O]", value));
     if (!value || !has_type(value, param->type))
         return fail_with(err, ERROR_INVALID_INPUT, "%s must be %s, not %s.", param->name,
-                         expectations[param->type], str_excerpt(arena, js_dump(arena, given), 120));
+                         expectations[param->type],
+                         param->is_secret ? "what was given"
+                                          : str_excerpt(arena, js_dump(arena, given), 120));
     if (check_range(arena, param, value, err) < 0)
         return -1;
     js_set(clean, param->name, json_deep_copy(value));

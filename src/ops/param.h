@@ -25,6 +25,7 @@ struct param {
     const char *help; /* for people: command help and the reference */
     const char *hint; /* for agents, who pay for each byte; NULL if the name says it all */
     bool is_common;   /* many tools take it, so only one of them spells it out to agents */
+    bool is_secret;   /* no error quotes it, and no command line may carry it */
     const char *const *choices; /* NULL-ended, or NULL for any string */
     double min, max;            /* of a number, or of an array's length; both 0 for no bounds */
 };

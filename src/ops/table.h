@@ -68,6 +68,11 @@ extern const struct op op_spending;
 /* table_setup.c */
 extern const struct op op_list_models, op_refresh_models;
 
+/* table_keys.c */
+extern const struct op op_list_keys, op_set_key, op_remove_key, op_test_key;
+extern const struct op op_move_master_key, op_reset_keys;
+extern const struct param param_key_provider;
+
 /* doctor.c */
 extern const struct op op_doctor, op_ping;
 

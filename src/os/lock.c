@@ -8,6 +8,11 @@
 #include <unistd.h>
 
 #include "base/alloc.h"
+#include "os/clock.h"
+
+enum {
+    PAUSE_MS = 25
+};
 
 struct lock {
     int fd;
@@ -30,6 +35,17 @@ int lock_try(const char *path, struct lock **lock, struct error *err)
     return fail_with(err, ERROR_INTERNAL,
                      "Cannot lock %s: %s. Set CONSULT_HOME to a writable folder on a local disk.",
                      path, strerror(cause));
+}
+
+int lock_wait(const char *path, int64_t patience_ms, struct lock **lock, struct error *err)
+{
+    int64_t deadline = clock_steady_ms() + patience_ms;
+    while (lock_try(path, lock, err) == 0) {
+        if (*lock || clock_steady_ms() >= deadline)
+            return 0;
+        clock_sleep_ms(PAUSE_MS);
+    }
+    return -1;
 }
 
 /* Unlocking by name matters: a child between fork and exec shares the descriptor. */

@@ -6,6 +6,7 @@
 #define OS_LOCK_H
 
 #include <stdbool.h>
+#include <stdint.h>
 
 #include "base/error.h"
 
@@ -13,6 +14,9 @@ struct lock;
 
 /* Returns 0 with `*lock` set, or with `*lock` NULL if it is taken. Never waits. */
 int lock_try(const char *path, struct lock **lock, struct error *err);
+
+/* The same, but it gives up only once the lock has stayed taken for `patience_ms`. */
+int lock_wait(const char *path, int64_t patience_ms, struct lock **lock, struct error *err);
 
 /* NULL is allowed. */
 void lock_free(struct lock *lock);

@@ -261,11 +261,34 @@ static enum process_end collect(struct process *process, struct buf *output, str
     return PROCESS_TIMED_OUT;
 }
 
+static int start_fed(struct process *process, const struct process_spec *spec, const char *input,
+                     struct error *err)
+{
+    /* So little fits in any pipe, so it is written whole before the child starts. */
+    int ends[2] = {-1, -1};
+    int fault = input ? process_pipe(ends) : 0;
+    if (input && !fault && file_write_fd(ends[1], input, strlen(input)) < 0)
+        fault = errno;
+    process_close(&ends[1]);
+    int status = fault ? fail_with(err, ERROR_INTERNAL, "Cannot make a pipe for %s: %s. Try again.",
+                                   spec->argv[0], strerror(fault))
+                       : process_start_with(process, spec, (struct process_loan){ends[0], -1}, err);
+    process_close(&ends[0]);
+    return status;
+}
+
 const struct process_result *process_run(struct arena *arena, const struct process_spec *spec,
                                          size_t output_limit, int64_t timeout_ms, struct error *err)
 {
+    return process_run_with(arena, spec, NULL, output_limit, timeout_ms, err);
+}
+
+const struct process_result *process_run_with(struct arena *arena, const struct process_spec *spec,
+                                              const char *input, size_t output_limit,
+                                              int64_t timeout_ms, struct error *err)
+{
     struct process process;
-    if (process_start(&process, spec, err) < 0)
+    if (start_fed(&process, spec, input, err) < 0)
         return NULL;
     struct buf output = {0}, errors = {0};
     struct process_result *result = arena_alloc(arena, sizeof *result);

@@ -96,4 +96,9 @@ const struct process_result *process_run(struct arena *arena, const struct proce
                                          size_t output_limit, int64_t timeout_ms,
                                          struct error *err);
 
+/* The same with `input` on its standard input: a text of at most 512 bytes, or NULL. */
+const struct process_result *process_run_with(struct arena *arena, const struct process_spec *spec,
+                                              const char *input, size_t output_limit,
+                                              int64_t timeout_ms, struct error *err);
+
 #endif

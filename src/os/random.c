@@ -4,10 +4,15 @@
 #include <sys/random.h>
 #include <unistd.h>
 
+void random_fill(void *bytes, size_t length)
+{
+    if (getentropy(bytes, length) < 0)
+        abort();
+}
+
 uint64_t random_bits(void)
 {
     uint64_t bits;
-    if (getentropy(&bits, sizeof bits) < 0)
-        abort();
+    random_fill(&bits, sizeof bits);
     return bits;
 }

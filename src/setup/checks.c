@@ -5,7 +5,9 @@
 #include "base/str.h"
 #include "catalog/advisor.h"
 #include "catalog/roles.h"
+#include "catalog/vault.h"
 #include "os/process.h"
+#include "setup/install.h"
 #include "setup/registration.h"
 #include "store/store.h"
 
@@ -54,25 +56,44 @@ static void check_store(struct catalog *catalog, json_t *checks)
     store_close(store);
 }
 
+static const char *describe_key(const struct catalog *catalog, const struct provider *provider)
+{
+    const char *text = arena_printf(catalog->arena, "%s, from %s", provider->key_name,
+                                    provider_key_place(provider));
+    if (!install_is_shell_key(catalog, provider))
+        return text;
+    return arena_printf(catalog->arena,
+                        "%s. A host may not pass that on: store it with `consult keys set %s`.",
+                        text, provider->name);
+}
+
 static void check_keys(struct catalog *catalog, json_t *checks)
 {
     struct arena *arena = catalog->arena;
     for (const char **name = catalog_names(catalog, "providers"); *name; name++) {
         const struct provider *provider = provider_find(catalog, *name);
         const char *lack = provider_lack(arena, provider);
+        if (provider->key_problem)
+            continue; /* see check_stored_keys() */
         bool is_meant = provider->key || json_object_get(js_at(catalog->user, "providers"), *name);
         if (is_meant && lack)
             checks_add(checks, "keys", *name, CHECK_FAULT, lack);
-        else if (provider->key && str_eq(provider->key_from, "environment"))
-            checks_add(
-                checks, "keys", *name, CHECK_OK,
-                arena_printf(
-                    arena,
-                    "%s, from the environment. A host may not pass that on: put it in %s/.env too.",
-                    provider->key_name, catalog->home));
         else if (provider->key)
-            checks_add(checks, "keys", *name, CHECK_OK,
-                       arena_printf(arena, "%s, from %s", provider->key_name, provider->key_from));
+            checks_add(checks, "keys", *name, CHECK_OK, describe_key(catalog, provider));
+    }
+}
+
+static void check_stored_keys(struct catalog *catalog, json_t *checks)
+{
+    struct vault *vault = catalog->vault;
+    const char *fault = vault_check(vault), *place = vault_place(vault);
+    if (fault || place)
+        checks_add(checks, "keys", "master key", fault ? CHECK_FAULT : CHECK_OK,
+                   fault ? fault : arena_printf(catalog->arena, "In its %s", place));
+    for (const char **name = vault_names(vault); !fault && *name; name++) {
+        const char *problem = NULL;
+        if (!vault_key(vault, *name, &problem))
+            checks_add(checks, "keys", *name, CHECK_FAULT, problem);
     }
 }
 
@@ -134,6 +155,7 @@ void checks_run(struct catalog *catalog, json_t *checks)
     check_program(catalog, checks);
     check_store(catalog, checks);
     check_keys(catalog, checks);
+    check_stored_keys(catalog, checks);
     check_advisors(catalog, checks);
     check_panel(catalog, checks);
     check_hosts(catalog, checks);

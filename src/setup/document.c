@@ -2,14 +2,12 @@
 
 #include <string.h>
 
-#include "os/clock.h"
 #include "os/file.h"
 #include "os/lock.h"
 #include "os/path.h"
 
 enum {
     LOCK_PATIENCE_MS = 10000,
-    LOCK_PAUSE_MS = 25,
 };
 
 static void release(void *lock)
@@ -22,14 +20,11 @@ int document_lock(struct arena *arena, const char *home, struct error *err)
     if (file_make_folder(home, err) < 0)
         return -1;
     const char *path = path_join(arena, home, "setup.lock");
-    for (int64_t end = clock_steady_ms() + LOCK_PATIENCE_MS; clock_steady_ms() < end;) {
-        struct lock *lock;
-        if (lock_try(path, &lock, err) < 0)
-            return -1;
-        if (arena_defer(arena, release, lock))
-            return 0;
-        clock_sleep_ms(LOCK_PAUSE_MS);
-    }
+    struct lock *lock;
+    if (lock_wait(path, LOCK_PATIENCE_MS, &lock, err) < 0)
+        return -1;
+    if (arena_defer(arena, release, lock))
+        return 0;
     return fail_with(err, ERROR_INTERNAL,
                      "Another consult is changing settings. Let it finish, and try again.");
 }

@@ -6,6 +6,7 @@
 #include "base/alloc.h"
 #include "base/str.h"
 #include "base/utf8.h"
+#include "catalog/vault.h"
 #include "os/path.h"
 #include "setup/preview.h"
 #include "setup/registration.h"
@@ -110,30 +111,33 @@ static int install_in(struct tour *tour, const struct survey *survey, json_t *ro
     return write_entry(tour, survey, entry, replaced, err);
 }
 
-static bool is_saved(const struct catalog *catalog, const struct provider *provider)
+bool install_is_shell_key(const struct catalog *catalog, const struct provider *provider)
 {
-    const char **names = js_names(catalog->arena, js_at(provider->row, "api_key_env"));
-    for (; *names; names++)
-        if (!str_blank(json_string_value(json_object_get(catalog->home_env, *names))))
-            return true;
-    return false;
+    if (!str_eq(provider->key_from, KEY_FROM_ENVIRONMENT))
+        return false;
+    for (const char **name = provider->key_names; *name; name++)
+        if (!str_blank(json_string_value(json_object_get(catalog->home_env, *name))) ||
+            vault_has(catalog->vault, *name))
+            return false;
+    return true;
 }
 
-static void warn_of_shell_keys(struct catalog *catalog, json_t *warnings)
+static void report_shell_keys(struct catalog *catalog, json_t *result)
 {
     struct arena *arena = catalog->arena;
-    const char *file = path_display(arena, path_join(arena, catalog->home, ".env"));
-    json_t *variables = js_own(arena, must(json_object()));
+    json_t *variables = js_set(result, "shell_keys", json_array());
     for (const char **name = catalog_names(catalog, "providers"); *name; name++) {
         const struct provider *provider = provider_find(catalog, *name);
-        if (provider && str_eq(provider->key_from, "environment") && !is_saved(catalog, provider))
-            js_set_bool(variables, provider->key_name, true);
+        if (!install_is_shell_key(catalog, provider) ||
+            str_index(js_names(arena, variables), provider->key_name) >= 0)
+            continue;
+        js_push(variables, js_text(provider->key_name));
+        js_push(js_at(result, "warnings"),
+                js_text(arena_printf(arena,
+                                     "%s is set only in this shell, and many hosts will not pass "
+                                     "it on. Store it with `consult keys set %s`.",
+                                     provider->key_name, *name)));
     }
-    for (const char **name = js_names(arena, variables); *name; name++)
-        js_push(warnings, js_text(arena_printf(arena,
-                                               "%s is set only in this shell, and many hosts will "
-                                               "not pass it on. Add a line %s=... to %s.",
-                                               *name, *name, file)));
 }
 
 static int check_server(const struct server *server, struct error *err)
@@ -167,6 +171,6 @@ int install_run(struct catalog *catalog, const struct install_options *options, 
     struct error fault;
     if (!options->dry_run && agents_record_places(catalog, &fault) < 0)
         js_push(js_at(result, "warnings"), js_text(fault.message));
-    warn_of_shell_keys(catalog, js_at(result, "warnings"));
+    report_shell_keys(catalog, result);
     return 0;
 }

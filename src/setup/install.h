@@ -23,4 +23,7 @@ int install_run(struct catalog *catalog, const struct install_options *options, 
 int uninstall_run(struct arena *arena, const char *home, const struct install_options *options,
                   json_t *result, struct error *err);
 
+/* Whether a host that strips the environment would leave the provider without its key. */
+bool install_is_shell_key(const struct catalog *catalog, const struct provider *provider);
+
 #endif

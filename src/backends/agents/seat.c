@@ -54,6 +54,9 @@ void seat_give_key(struct seat *seat, const char *variable, const char *key)
 bool seat_use_key(struct seat *seat, const char *vendor, const char *variable, const char *model)
 {
     const struct provider *provider = provider_find(seat->catalog, vendor);
+    if (provider && provider->key_problem)
+        return seat_refuse(seat, "%s is not signed in, and its key cannot be read. %s",
+                           seat->agent->name, provider->key_problem);
     if (provider && provider->key)
         seat_give_key(seat, variable ? variable : provider->key_name, provider->key);
     else if (!variable || !seat_pass(seat, variable)) {
@@ -79,7 +82,7 @@ bool seat_pass(struct seat *seat, const char *variable)
     if (environment_get(seat->env, variable))
         return true;
     const char *value = environment_names_secret(variable)
-                            ? catalog_key(seat->catalog, variable, NULL)
+                            ? catalog_key(seat->catalog, variable)
                             : catalog_variable(seat->catalog, variable);
     if (value)
         seat_give_key(seat, variable, value);

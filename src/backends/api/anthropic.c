@@ -62,13 +62,17 @@ static json_t *image_block(const struct image *image)
                      image->media_type, "data", image->data);
 }
 
+const char *anthropic_prepare_headers(const struct provider *provider, json_t *headers)
+{
+    http_set_header(headers, "anthropic-version", VERSION);
+    return str_eq(provider->key_name, "ANTHROPIC_AUTH_TOKEN") ? NULL : "x-api-key";
+}
+
 static void write_request(struct request *request)
 {
     const struct attempt *attempt = request->attempt;
     request->path = request_versioned(request, "/v1", "/messages");
-    if (!str_eq(attempt->provider->key_name, "ANTHROPIC_AUTH_TOKEN"))
-        request->key_header = "x-api-key";
-    http_set_header(request->headers, "anthropic-version", VERSION);
+    request->key_header = anthropic_prepare_headers(attempt->provider, request->headers);
 
     json_t *body = request->body;
     js_set_str(body, "model", attempt->who->model);

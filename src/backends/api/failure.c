@@ -49,9 +49,8 @@ static const char *key_phrase(const struct attempt *attempt)
     const struct provider *provider = attempt->provider;
     if (!provider->key || !provider->key_name)
         return provider->key ? "the key" : "a request with no key";
-    const char *from = provider->key_from;
     return arena_printf(attempt->arena, "the key in %s, from %s", provider->key_name,
-                        !from || str_eq(from, "environment") ? "the environment" : from);
+                        provider_key_place(provider));
 }
 
 static const char *about_key(const struct failure *failure, const char *lead)
@@ -131,8 +130,7 @@ static bool bad_key(const struct failure *failure)
         return false;
     const char *remedy = "Name the variable that holds one in the provider's api_key_env.";
     if (provider->key_name)
-        remedy =
-            arena_printf(failure->attempt->arena, "Set %s to a valid key.", provider->key_name);
+        remedy = provider_rekey_advice(failure->attempt->arena, provider);
     return conclude(failure, STATUS_ERROR, ADVICE_NONE, about_key(failure, "The provider rejected"),
                     remedy);
 }

@@ -62,7 +62,7 @@ static void write_request(struct request *request)
 {
     const struct attempt *attempt = request->attempt;
     request->path = path_of(request);
-    request->key_header = "x-goog-api-key";
+    request->key_header = GEMINI_KEY_HEADER;
 
     json_t *body = request->body;
     if (request->system_prompt)

@@ -58,4 +58,9 @@ json_t *request_image_url(const struct image *image);
 /* Adds the provider's key and its row's extra headers. `key_header` is as in a request. */
 void request_authorise(const struct attempt *attempt, const char *key_header, json_t *headers);
 
+/* Adds what every request on that wire needs, and gives its `key_header`. */
+const char *anthropic_prepare_headers(const struct provider *provider, json_t *headers);
+
+#define GEMINI_KEY_HEADER "x-goog-api-key"
+
 #endif

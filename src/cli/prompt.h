@@ -1,0 +1,16 @@
+/* Asking the person at the terminal. Questions go to stderr, and answers come from stdin. */
+#ifndef CLI_PROMPT_H
+#define CLI_PROMPT_H
+
+#include "cli/cli.h"
+
+/* Whether someone is there to see a question and answer it. */
+bool prompt_is_possible(const struct cli *cli);
+
+/* A bare Enter is yes. The end of input, or a signal, is no. */
+bool prompt_agrees(struct cli *cli, const char *question);
+
+/* A line typed at the terminal on stdin, without echo. NULL if a signal came first. */
+const char *prompt_secret(struct cli *cli, const char *question);
+
+#endif
