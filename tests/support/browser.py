@@ -72,4 +72,21 @@ class App:
         errors = list(self.errors)
         for context in self._contexts:
             context.close()
-        assert not errors
+        assert not errors, errors
+
+
+_TRANSFER = """([kind, files]) => {
+    const data = new DataTransfer();
+    for (const [name, text] of Object.entries(files)) data.items.add(new File([text], name));
+    const how = { bubbles: true, cancelable: true };
+    const event = kind === "drop"
+        ? new DragEvent(kind, { ...how, dataTransfer: data })
+        : new ClipboardEvent(kind, { ...how, clipboardData: data });
+    document.querySelector(".drop").dispatchEvent(event);
+}"""
+
+
+def transfer_files(page: Page, kind: str, files: dict[str, str]) -> None:
+    """Hand the page files, by their names and texts, in a `drop` or a `paste` event."""
+    page.wait_for_selector(".drop")
+    page.evaluate(_TRANSFER, [kind, files])
