@@ -34,6 +34,9 @@ has_library cmocka       | libcmocka-dev        | cmocka
 has_program clang-format | clang-format         | clang-format
 has_program clang-tidy   | clang-tidy           | llvm
 has_program chromium     | chromium fonts-inter | chromium
+has_program secret-tool  | libsecret-tools      |
+has_program dbus-send    | dbus                 |
+has_program gnome-keyring-daemon | gnome-keyring |
 has_program shellcheck   | shellcheck           | shellcheck
 '
 AGENT_NEEDS='

@@ -25,14 +25,14 @@ static const char *pick(struct catalog *catalog, const char *const *variables, c
     /* A bare key in base64 ends in `=` or `==`, and is no assignment. */
     const char **names = js_names(catalog->arena, lines);
     const char *value = *names ? js_str_or(json_object_get(lines, *names), "", "") : "";
-    if (!value[strspn(value, "=")])
+    bool is_variable = *names && !strpbrk(*names, "abcdefghijklmnopqrstuvwxyz");
+    if (!value[strspn(value, "=")] && !(is_variable && strchr(*names, '_')))
         return unquote(catalog->arena, text);
     if (names[1] || provider_of_variable(catalog, *names))
         return fail_null(err, ERROR_INVALID_INPUT,
                          "That text does not set %s, and may hold another provider's key. Give the "
                          "key alone.",
                          *variables);
-    bool is_variable = !strpbrk(*names, "abcdefghijklmnopqrstuvwxyz");
     return is_variable ? value : text;
 }
 

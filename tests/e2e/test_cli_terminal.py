@@ -88,6 +88,12 @@ class Terminal:
     def wait_for(self, pattern: str) -> None:
         wait_until(lambda: re.search(pattern, self.text), pattern)
 
+    def wait_for_prompt(self, ending: str) -> None:
+        wait_until(lambda: self._bytes.endswith(ending.encode()), ending)
+
+    def echoes(self) -> bool:
+        return bool(termios.tcgetattr(self._master)[3] & termios.ECHO)
+
 
 @pytest.fixture(autouse=True)
 def _a_panel_of_two(sandbox: Sandbox) -> None:

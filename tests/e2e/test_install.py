@@ -139,7 +139,7 @@ def test_the_home_folder_is_passed_on_and_keys_are_not(sandbox: Sandbox) -> None
     assert servers(sandbox, "claude")["consult"]["env"] == {"CONSULT_HOME": str(state)}
     assert servers(sandbox, "opencode")["consult"]["environment"] == {"CONSULT_HOME": str(state)}
     (warning,) = done.stderr.splitlines()
-    assert "OPENAI_API_KEY=... to ~/state/.env" in warning
+    assert "`consult keys set openai`" in warning
     assert KEY not in str(snapshot(sandbox.home, skip=state / ".env")) + done.stdout + warning
 
 

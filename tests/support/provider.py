@@ -35,6 +35,7 @@ class MockProvider:
         self.keys: dict[str, str | None] = {"ollama": None}  # overrides; None asks for no key
         self.ollama = Ollama()
         self.documents: dict[str, Json] = {}  # by path, for GET: model lists, price lists
+        self.guarded: dict[str, Json] = {}  # documents that need their provider's key
         self._scripts: dict[str, list[Step]] = {}
         self._lock = threading.Lock()
         self._server = Server(self, tls)

@@ -116,6 +116,8 @@ class Sandbox:
             "TMPDIR": str(root / "tmp"),
             "LANG": "C.UTF-8",
             "GIT_CONFIG_NOSYSTEM": "1",
+            # Nothing listens there, so no program goes looking for the machine's own keychain.
+            "DBUS_SESSION_BUS_ADDRESS": f"unix:path={root}/no-bus",
             "ASAN_OPTIONS": reports,
             "UBSAN_OPTIONS": f"{reports}:halt_on_error=1:print_stacktrace=1",
             # Whatever URL a test forgets to redirect still cannot leave this machine.

@@ -11,7 +11,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import TYPE_CHECKING, Any
 
 from . import wires
-from .exchange import Json, Reply, Request
+from .exchange import Json, Reply, Request, made_up_key
 from .wires.common import HALFWAY
 
 if TYPE_CHECKING:
@@ -55,10 +55,23 @@ class Handler(BaseHTTPRequestHandler):
         """Requests are recorded, not logged."""
 
     def do_GET(self) -> None:
-        if (document := self.server.provider.documents.get(self.path)) is None:
+        if self.path in self.server.provider.guarded:
+            self._serve_guarded()
+        elif (document := self.server.provider.documents.get(self.path)) is None:
             self._serve_other({})
         else:
             self._send(200, json.dumps(document).encode(), {})
+
+    def _serve_guarded(self) -> None:
+        mock, name = self.server.provider, self.path.split("/")[1]
+        key = mock.keys.get(name, made_up_key(name))
+        header = {"anthropic": "x-api-key", "gemini": "x-goog-api-key"}.get(name)
+        if self.headers[header or "authorization"] != (key if header else f"Bearer {key}"):
+            self._send(401, b"{}", {})
+        elif name == "anthropic" and "anthropic-version" not in self.headers:
+            self._send(400, b"{}", {})
+        else:
+            self._send(200, json.dumps(mock.guarded[self.path]).encode(), {})
 
     def do_POST(self) -> None:
         began = time.monotonic()
