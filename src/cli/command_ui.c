@@ -3,6 +3,7 @@
 #include "base/str.h"
 #include "cli/command.h"
 #include "cli/serve_signals.h"
+#include "net/url.h"
 #include "os/browser.h"
 #include "os/env.h"
 #include "os/path.h"
@@ -17,7 +18,7 @@ struct visit {
 static const char *link_to(struct arena *arena, int port, const char *kind, const char *secret,
                            const char *page)
 {
-    return arena_printf(arena, "http://" APP_HOST ":%d/?%s=%s%s%s", port, kind, secret,
+    return arena_printf(arena, "http://" APP_HOST ":%d/?%s=%s%s%s", port, kind, url_escape(arena, secret),
                         page ? "#/" : "", page ? page : "");
 }
 
