@@ -154,6 +154,8 @@ static struct content read_content(const struct git *git, const char *from,
 {
     if (file->is_excluded)
         return (struct content){.reason = "excluded"};
+    if (!git_may_show(git, file->path) || (file->old_path && !git_may_show(git, file->old_path)))
+        return (struct content){.reason = "consult's own"};
     if (change_is_lock_file(file->path))
         return (struct content){.reason = "lock file"};
     if (file->is_untracked)

@@ -5,6 +5,7 @@
 #include "base/str.h"
 #include "base/text.h"
 #include "base/utf8.h"
+#include "os/path.h"
 
 #define REVISION_LIMIT 256
 
@@ -71,6 +72,24 @@ int diff_check_names(const struct git *git, const char *from, size_t limit, stru
     return 0;
 }
 
+static int check_may_show(const struct git *git, const char *from, const char *to, size_t limit,
+                          struct error *err)
+{
+    if (!git->roots || !path_within(git->roots->home, git->visible))
+        return 0;
+    struct comparison listing = {.from = from, .to = to, .format = {"--name-only", "-z"}};
+    const struct process_result *names = diff_compare(git, &listing, limit, err);
+    if (!names)
+        return -1;
+    for (size_t at = 0; at < names->output_length; at += strlen(names->output + at) + 1)
+        if (!git_may_show(git, names->output + at))
+            return fail_with(err, ERROR_INVALID_INPUT,
+                             "That diff has files of consult's own %s, which is never read for an "
+                             "agent. Choose another base, or attach files by path.",
+                             git->roots->home);
+    return 0;
+}
+
 static void add_line(struct buf *out, const char *line, size_t length, struct diff *diff)
 {
     if (utf8_is_valid(line, length)) {
@@ -111,6 +130,8 @@ const struct diff *diff_load(const struct git *git, const char *base, const char
     if (!from || (head && !(to = diff_commit(git, head, err))))
         return NULL;
     if (!head && git->roots && diff_check_names(git, from, limit, err) < 0)
+        return NULL;
+    if (check_may_show(git, from, to, limit, err) < 0)
         return NULL;
     struct comparison whole = {.from = from, .to = to, .format = {"--patch", "--find-renames"}};
     const struct process_result *patch = diff_compare(git, &whole, limit, err);

@@ -21,6 +21,9 @@ struct git {
 const struct git *git_open(struct arena *arena, const struct roots *roots, const char *path,
                            struct error *err);
 
+/* Whether the file that git calls `name` may be shown: consult's own folder can be in the tree. */
+bool git_may_show(const struct git *git, const char *name);
+
 /*
  * Runs a command that only reads, given as a NULL-ended list. Finding nothing is not a failure,
  * but an error of git's is, and so is output of more than `limit` bytes.

@@ -175,3 +175,8 @@ const struct git *git_open(struct arena *arena, const struct roots *roots, const
         return NULL;
     return disable_filters(git, err) < 0 ? NULL : git;
 }
+
+bool git_may_show(const struct git *git, const char *name)
+{
+    return !git->roots || roots_hold(git->roots, path_join(git->arena, git->visible, name));
+}

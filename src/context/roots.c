@@ -18,7 +18,7 @@ static const char **default_folders(struct arena *arena)
     return folders;
 }
 
-const struct roots *roots_load(struct arena *arena, const json_t *setting)
+const struct roots *roots_load(struct arena *arena, const json_t *setting, const char *home)
 {
     const char *variable = env_get("CONSULT_TRUSTED_REPO_ROOTS");
     const char **folders = variable                   ? str_split(arena, variable, ':')
@@ -33,7 +33,17 @@ const struct roots *roots_load(struct arena *arena, const json_t *setting)
     folders[kept] = NULL;
 
     struct roots *roots = arena_alloc(arena, sizeof *roots);
-    roots->folders = folders;
+    const char *real_home = path_real(arena, home);
+    *roots = (struct roots){folders, real_home ? real_home : home};
+    return roots;
+}
+
+const struct roots *roots_of_folder(struct arena *arena, const struct roots *like,
+                                    const char *folder)
+{
+    struct roots *roots = arena_alloc(arena, sizeof *roots);
+    *roots = (struct roots){arena_array(arena, 2, sizeof *roots->folders), like->home};
+    roots->folders[0] = folder;
     return roots;
 }
 
@@ -41,10 +51,20 @@ bool roots_hold(const struct roots *roots, const char *real_path)
 {
     if (!roots)
         return true;
+    bool is_own = path_within(real_path, roots->home);
     for (const char **folder = roots->folders; *folder; folder++)
-        if (path_within(real_path, *folder))
+        if (path_within(real_path, *folder) && !(is_own && path_within(roots->home, *folder)))
             return true;
     return false;
+}
+
+bool roots_hold_all_of(struct arena *arena, const struct roots *roots, const char *folder)
+{
+    if (!roots)
+        return true;
+    const char *real = path_real(arena, folder);
+    return str_eq(real, path_join(arena, roots->home, ROOTS_EMPTY_FOLDER)) ||
+           (real && roots_hold(roots, real) && !path_within(roots->home, real));
 }
 
 /* Whether the caller already knows that this folder exists: it is in a root, or above one. */
@@ -60,6 +80,11 @@ static const char *refuse(struct arena *arena, const struct roots *roots, const 
                           struct error *err)
 {
     const char *list = *roots->folders ? str_join(arena, roots->folders, ", ") : "there are none";
+    for (const char **folder = roots->folders; *folder; folder++)
+        if (path_within(roots->home, *folder)) {
+            list = arena_printf(arena, "%s; but never consult's own %s", list, roots->home);
+            break;
+        }
     return fail_null(err, ERROR_INVALID_INPUT,
                      "%s does not lead to a place inside the trusted roots (%s). Add its folder to "
                      "CONSULT_TRUSTED_REPO_ROOTS, or to trusted_roots in config.json.",

@@ -92,6 +92,13 @@ static const char *obstacle(struct run *run, const struct call *call)
     const struct advisor *advisor = call->provider->advisor;
     if (advisor && advisor->access == ACCESS_KEY && price_is_free(&who->price))
         return "It is no longer signed in, and would now cost money. Sign in, then resume the run.";
+    const char *folder = call->request->cwd ? call->request->cwd : ".";
+    if (advisor && !roots_hold_all_of(arena, run->site.reach, folder))
+        return arena_printf(arena,
+                            "It would read %s, which a remote caller may not: that is outside the "
+                            "trusted roots, or has consult's own folder in it. Ask afresh, with "
+                            "another cwd.",
+                            folder);
     const char *lack = provider_lack(arena, call->provider);
     return lack ? arena_printf(arena, "It cannot be reached. %s Then resume the run.", lack) : NULL;
 }

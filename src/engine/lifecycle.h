@@ -21,7 +21,7 @@ struct run_site {
     struct store *store;
     struct catalog *catalog;
     const struct roots *reach;                   /* all that advisors may read, or NULL */
-    bool forgets_dry_runs; /* they get no record, folder or log */
+    bool forgets_dry_runs;                       /* they get no record, folder or log */
     const atomic_int *stop;                      /* an enum stop, which any thread may set */
     void (*on_event)(void *data, json_t *event); /* takes the reference */
     void *data;
@@ -45,6 +45,7 @@ struct run_record run_end(struct run *run, json_t *outcome, const struct error *
 const char *run_folder(struct arena *arena, const char *home, const char *id);
 #define RUN_LOCK_FILE ".lock"
 #define RUN_LOG_FILE "_progress.log"
+#define RUN_REPORT_FILE "feed.html"
 
 /* Returns 0 with `*lock` set, or with it NULL if the run has an owner. */
 int run_try_lock(struct arena *arena, const char *home, const char *id, struct lock **lock,

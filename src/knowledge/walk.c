@@ -64,7 +64,8 @@ static bool may_hold_text(const char *path)
 static void visit(struct walk *walk, const char *path, const struct ignore *rules)
 {
     struct stat info;
-    if (lstat(path, &info) < 0 || ignore_matches(rules, path, S_ISDIR(info.st_mode)))
+    if (!roots_hold(walk->roots, path) || lstat(path, &info) < 0 ||
+        ignore_matches(rules, path, S_ISDIR(info.st_mode)))
         return;
     if (S_ISDIR(info.st_mode))
         visit_folder(walk, path, rules);

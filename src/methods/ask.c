@@ -54,6 +54,12 @@ static int join_session(const struct setup *setup, const struct session_record *
     js_copy(inputs, setup->args, "session_id");
     if (!panellist_is_advisor(who))
         return add_history(setup, session, inputs, err);
+    if (setup->catalog->for_remote && session->cwd &&
+        !roots_hold_all_of(setup->arena, setup->roots, session->cwd))
+        return fail_with(err, ERROR_INVALID_INPUT,
+                         "That session reads %s, which is not all inside the trusted roots, so a "
+                         "remote caller cannot go on with it. Leave session_id out.",
+                         session->cwd);
     js_set_optional(inputs, "cwd", session->cwd);
     return 0;
 }

@@ -5,8 +5,8 @@
 #include "methods/method.h"
 
 /*
- * The real path of the `cwd` argument, else of the working directory. If the user has set trusted
- * roots, an agent's must be within them.
+ * The real path of the `cwd` argument, else of the working directory. A remote caller's must be
+ * within the trusted roots, and so must any agent's if the user has set them.
  */
 const char *outbound_folder(const struct setup *setup, struct error *err);
 

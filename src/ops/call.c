@@ -23,11 +23,20 @@ struct store *op_store(struct op_call *call, struct error *err)
     return site->store;
 }
 
-static struct catalog *with_finder(struct catalog *catalog)
+static struct catalog *for_caller(const struct op_call *call, struct catalog *catalog)
 {
-    if (catalog)
+    if (catalog) {
         catalog->finder = &agents_finder;
+        catalog->for_remote = call->caller.is_remote;
+    }
     return catalog;
+}
+
+const struct roots *op_roots(const struct op_call *call, const struct catalog *catalog)
+{
+    if (!call->caller.is_agent && !call->caller.is_remote)
+        return NULL;
+    return roots_load(call->site.arena, js_at(catalog->settings, "trusted_roots"), catalog->home);
 }
 
 struct catalog *op_catalog(struct op_call *call, struct error *err)
@@ -38,12 +47,14 @@ struct catalog *op_catalog(struct op_call *call, struct error *err)
     struct catalog *catalog = catalog_load(site->arena, engine_home(site->engine), err);
     if (catalog && call->caller.pi && pi_configure(catalog, call->caller.pi, err) < 0)
         return NULL;
-    return site->catalog = with_finder(catalog);
+    if (catalog && call->caller.is_remote)
+        site->reach = op_roots(call, catalog);
+    return site->catalog = for_caller(call, catalog);
 }
 
 struct catalog *op_built_in_catalog(struct op_call *call)
 {
-    return with_finder(catalog_built_in(call->site.arena, engine_home(call->site.engine)));
+    return for_caller(call, catalog_built_in(call->site.arena, engine_home(call->site.engine)));
 }
 
 int op_find_run(struct op_call *call, struct run_record *record, struct error *err)
@@ -83,9 +94,7 @@ const struct library *op_library(struct op_call *call, struct error *err)
         .arena = arena,
         .catalog = call->site.catalog,
         .store = call->site.store,
-        .roots = call->caller.is_agent
-                     ? roots_load(arena, js_at(call->site.catalog->settings, "trusted_roots"))
-                     : NULL,
+        .roots = op_roots(call, call->site.catalog),
         .project = library_project(arena, folder ? folder : "/"),
         .stop = call->site.stop,
         .on_progress = send_progress,

@@ -122,6 +122,19 @@ static bool has_nothing_left(const struct run_record *record)
     return record->dry_run || (record->state == RUN_DONE && !record->partial);
 }
 
+/* A run goes on reading the folder that it began in, which for a review is called `folder`. */
+static int check_reach(const struct op_call *call, const json_t *inputs, struct error *err)
+{
+    const char *folder = js_str_or(inputs, "cwd", js_str(inputs, "folder"));
+    const struct roots *reach = call->site.reach;
+    if (!folder || roots_hold(reach, folder) || roots_hold_all_of(call->site.arena, reach, folder))
+        return 0;
+    return fail_with(err, ERROR_INVALID_INPUT,
+                     "That run began in %s, outside the trusted roots, so a remote caller cannot "
+                     "resume it. Run `consult resume %s` on the server's machine.",
+                     folder, call->run_id);
+}
+
 /* Everything that a resume needs but the lock, so that a fault is reported before any wait. */
 static json_t *prepare_resume(struct op_call *call, const struct run_record *record,
                               struct caps *caps, struct error *err)
@@ -135,7 +148,7 @@ static json_t *prepare_resume(struct op_call *call, const struct run_record *rec
         return NULL;
     json_t *inputs = runs_inputs(call->site.store, arena, record->id, err);
     catalog_limit_privacy(call->site.catalog, js_str(inputs, "max_privacy_tier"));
-    return inputs;
+    return check_reach(call, inputs, err) < 0 ? NULL : inputs;
 }
 
 int running_resume(struct op_call *call, json_t *result, struct error *err)

@@ -114,8 +114,7 @@ static int estimate(struct op_call *call, const json_t *args, json_t *result, st
     if (!setup.catalog)
         return -1;
     catalog_limit_privacy(setup.catalog, js_str(args, "max_privacy_tier"));
-    if (call->caller.is_agent)
-        setup.roots = roots_load(setup.arena, js_at(setup.catalog->settings, "trusted_roots"));
+    setup.roots = op_roots(call, setup.catalog);
     return delphi_estimate(&setup, result, err);
 }
 

@@ -28,6 +28,9 @@ struct agent {
     const char *const *places; /* the variables that move its settings, or NULL */
     enum mentions mentions;
 
+    /* The real program has been seen to read nothing outside its folder, by any tool or link. */
+    bool keeps_to_folder;
+
     /* For one that retries with no event: what comes before the fault on its standard error. */
     const char *retry_mark;
 

@@ -18,10 +18,19 @@ static const struct agent *agent_called(const char *name)
     abort(); /* the built-in catalogue has a row with no file here */
 }
 
+static bool suits_caller(struct seat *seat)
+{
+    return !seat->catalog->for_remote || seat->agent->keeps_to_folder ||
+           seat_refuse(seat,
+                       "%s is not held to its folder, so it could read outside the trusted roots "
+                       "for a remote caller. Ask another panellist.",
+                       seat->agent->name);
+}
+
 static const struct advisor *look(struct catalog *catalog, const char *name, const char *model)
 {
     struct seat *seat = seat_new(catalog, agent_called(name), model);
-    if (places_find(seat) && version_check(seat))
+    if (places_find(seat) && suits_caller(seat) && version_check(seat))
         seat->agent->find_access(seat);
     return &seat->advisor;
 }
@@ -36,6 +45,12 @@ json_t *agents_models(struct catalog *catalog, const struct advisor *advisor)
     if (advisor->access != ACCESS_NONE)
         seat->agent->list_models(seat, names);
     return names;
+}
+
+const char *agents_sign_in(const struct advisor *advisor)
+{
+    const struct seat *seat = advisor->state;
+    return seat->agent->sign_in;
 }
 
 int agents_record_places(struct catalog *catalog, struct error *err)

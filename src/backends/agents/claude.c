@@ -179,6 +179,7 @@ const struct agent agent_claude = {
     .install = "run `npm install -g @anthropic-ai/claude-code`",
     .sign_in = "run `claude auth login`",
     .places = LIST(HOME_VARIABLE),
+    .keeps_to_folder = true,
     .find_access = find_access,
     .list_models = list_models,
     .prepare = prepare,

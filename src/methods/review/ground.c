@@ -164,10 +164,12 @@ static const struct source *find_meant(struct arena *arena, const struct sources
     return meant;
 }
 
-static const struct source *read_other(struct arena *arena, const char *folder, const char *path)
+static const struct source *read_other(struct arena *arena, const struct sources *sources,
+                                       const char *folder, const char *path)
 {
     const char *real = path_real(arena, path_join(arena, folder, path));
-    if (!real || !path_within(real, folder) || strstr(real + strlen(folder), "/.git/"))
+    if (!real || !path_within(real, folder) || strstr(real + strlen(folder), "/.git/") ||
+        (sources->withheld && path_within(real, sources->withheld)))
         return NULL;
     struct error ignored;
     const char *text = file_read_text(arena, real, CHANGE_FILE_LIMIT, &ignored);
@@ -185,7 +187,7 @@ static const struct source *find_exact(struct arena *arena, const struct sources
     const struct source *changed = find_changed(sources, path);
     if (changed && changed->count)
         return changed;
-    const struct source *other = read_other(arena, folder, path);
+    const struct source *other = read_other(arena, sources, folder, path);
     return other ? other : changed;
 }
 

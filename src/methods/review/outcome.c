@@ -98,6 +98,7 @@ static json_t *all_findings(struct arena *arena, const json_t *inputs, const str
 {
     const json_t *assignments = js_at(inputs, "assignments");
     struct sources sources = sources_read(arena, js_at(inputs, "files"));
+    sources.withheld = js_str(inputs, "withheld");
     size_t count = 0;
     for (size_t i = 0; i < json_array_size(assignments); i++)
         count += replies[i].reading.count;

@@ -11,20 +11,17 @@
 #include "methods/review/assign.h"
 #include "methods/review/outcome.h"
 #include "methods/review/source.h"
+#include "os/path.h"
 
 static const struct git *open_repository(const struct setup *setup, struct error *err)
 {
     const char *folder = outbound_folder(setup, err);
     if (!folder)
         return NULL;
+    /* If the user has set no roots, the folder that a local agent named is its root. */
     const struct roots *roots = setup->roots;
-    if (!roots_hold(roots, folder)) {
-        /* The user has set no roots, so the folder that the agent named is its root. */
-        struct roots *own = arena_alloc(setup->arena, sizeof *own);
-        own->folders = arena_array(setup->arena, 2, sizeof *own->folders);
-        own->folders[0] = folder;
-        roots = own;
-    }
+    if (!roots_hold(roots, folder))
+        roots = roots_of_folder(setup->arena, roots, folder);
     return git_open(setup->arena, roots, folder, err);
 }
 
@@ -74,6 +71,8 @@ static int resolve(const struct setup *setup, json_t *inputs, struct error *err)
     js_set_str(inputs, "prompt", arena_printf(setup->arena, "Review %s.", scope));
     js_set_str(inputs, "scope", scope);
     js_set_str(inputs, "folder", git->visible);
+    if (git->roots && path_within(git->roots->home, git->visible))
+        js_set_str(inputs, "withheld", git->roots->home);
     js_copy(inputs, setup->args, "focus");
     js_copy(inputs, js_at(setup->catalog->settings, "defaults"), "effort");
     js_copy(inputs, setup->args, "effort");

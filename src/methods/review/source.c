@@ -38,7 +38,8 @@ struct source source_read(struct arena *arena, const json_t *file)
 
 struct sources sources_read(struct arena *arena, const json_t *files)
 {
-    struct sources sources = {arena_array(arena, json_array_size(files), sizeof *sources.list), 0};
+    struct sources sources = {.list =
+                                  arena_array(arena, json_array_size(files), sizeof *sources.list)};
     js_each (file, files)
         sources.list[sources.count++] = source_read(arena, file);
     return sources;

@@ -22,6 +22,7 @@ struct source {
 struct sources {
     struct source *list;
     size_t count;
+    const char *withheld; /* a folder from which no other file may be read, or NULL */
 };
 
 /* One of change_load()'s `files`, which must outlive the result. */

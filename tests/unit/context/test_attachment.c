@@ -12,7 +12,7 @@ static json_t *load(struct arena *arena, const char *specs, struct error *err)
 {
     json_t *list = js_read(arena, str_replace(arena, specs, "'", "\""));
     assert_non_null(list);
-    return attachments_load(arena, list, roots_load(arena, NULL), err);
+    return attachments_load(arena, list, roots_load(arena, NULL, "/no/home"), err);
 }
 
 static json_t *loaded(struct arena *arena, const char *specs)

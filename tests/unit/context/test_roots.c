@@ -6,7 +6,7 @@
 /* The roots' last names, with commas between. */
 static const char *loaded(struct arena *arena, const char *setting)
 {
-    const char **folders = roots_load(arena, js_read(arena, setting))->folders;
+    const char **folders = roots_load(arena, js_read(arena, setting), "/no/home")->folders;
     for (const char **folder = folders; *folder; folder++)
         *folder = path_name(*folder);
     return str_join(arena, folders, ",");
@@ -16,7 +16,7 @@ static const char *loaded(struct arena *arena, const char *setting)
 static const char *refusal(struct arena *arena, const char *path)
 {
     struct error err;
-    assert_null(roots_resolve(arena, roots_load(arena, NULL), path, &err));
+    assert_null(roots_resolve(arena, roots_load(arena, NULL, "/no/home"), path, &err));
     return str_replace(arena, err.message, path, "PATH");
 }
 
@@ -34,9 +34,9 @@ static void the_variable_beats_the_setting_beats_the_folder(void **state)
 static void home_and_the_top_are_not_trusted_by_default(void **state)
 {
     assert_int_equal(chdir(".."), 0);
-    assert_null(roots_load(*state, NULL)->folders[0]);
+    assert_null(roots_load(*state, NULL, "/no/home")->folders[0]);
     assert_int_equal(chdir("/"), 0);
-    assert_null(roots_load(*state, NULL)->folders[0]);
+    assert_null(roots_load(*state, NULL, "/no/home")->folders[0]);
 }
 
 static void paths_that_end_inside_are_resolved(void **state)
@@ -47,8 +47,9 @@ static void paths_that_end_inside_are_resolved(void **state)
                                 "~/project/file", "../project/file", "~/links/way/file"};
     struct error err;
     for (size_t i = 0; i < COUNT(ways); i++)
-        assert_string_equal(roots_resolve(*state, roots_load(*state, NULL), ways[i], &err),
-                            path_real(*state, "file"));
+        assert_string_equal(
+            roots_resolve(*state, roots_load(*state, NULL, "/no/home"), ways[i], &err),
+            path_real(*state, "file"));
     assert_contains(refusal(*state, "sub/gone/file"), "does not exist");
 }
 

@@ -17,7 +17,7 @@ static const char tree[] =
 static const char *walked(struct arena *arena, const char *folder)
 {
     struct error err;
-    const char **paths = walk_folder(arena, roots_load(arena, NULL), folder, &err);
+    const char **paths = walk_folder(arena, roots_load(arena, NULL, "/no/home"), folder, &err);
     if (!paths)
         return arena_strdup(arena, err.message);
     const char *here = arena_printf(arena, "%s/", path_real(arena, "."));
