@@ -107,7 +107,7 @@ void mcp_prompts_get(struct mcp_request *request)
     js_set_str(args, "workflow", name);
 
     /* What is known of a host's patience is about tools, so a prompt gets the usual wait. */
-    struct caller person = {.wait_s = request->server->wait_s};
+    struct caller person = {.is_remote = request->is_remote, .wait_s = request->server->wait_s};
     if (person.wait_s < 0)
         person.wait_s = mcp_host_wait_s(NULL, false);
     mcp_work(request, &op_run_workflow, args, &person, respond);

@@ -31,14 +31,8 @@ static json_t *take_version_from_meta(struct mcp_request *request, const json_t 
 {
     const char *name = json_string_value(json_object_get(meta, MCP_META("protocolVersion")));
     request->version = mcp_version_of(name);
-    if (name && !request->version) {
-        name = str_excerpt(request->arena, name, NAME_LIMIT);
-        json_t *response = rpc_error(request->id, RPC_UNSUPPORTED_VERSION,
-                                     "MCP %s is not supported. Use a version that is.", name);
-        js_set(js_at(response, "error"), "data",
-               json_pack("{s:o, s:s}", "supported", mcp_version_list(), "requested", name));
-        return response;
-    }
+    if (name && !request->version)
+        return mcp_version_refuse(request->id, str_excerpt(request->arena, name, NAME_LIMIT));
     if (!name || !json_is_object(json_object_get(meta, MCP_META("clientCapabilities"))))
         return rpc_error(request->id, RPC_INVALID_PARAMS,
                          "Send initialize first, or give each request %s and %s in params._meta.",
@@ -51,7 +45,9 @@ static json_t *take_version(struct mcp_request *request)
 {
     const json_t *meta = js_at(request->params, "_meta");
     struct mcp_session session = read_session(request->server, request->session);
-    bool has_session = session.version || (request->method->flags & RPC_OPENING);
+    request->is_remote = session.is_remote;
+    bool has_session = session.version ? session.version < MCP_STATELESS
+                                       : (request->method->flags & RPC_OPENING) != 0;
     if (!has_session || json_object_get(meta, MCP_META("protocolVersion")))
         return take_version_from_meta(request, meta);
     request->version = session.version ? session.version : MCP_LAST_WITH_HANDSHAKE;
@@ -117,8 +113,9 @@ static void receive_one(struct mcp_server *server, struct mcp_session *session, 
         receive_request(server, session, message, channel);
         return;
     } else {
-        if (str_eq(method, "notifications/cancelled"))
-            mcp_request_cancel(server, session, js_at(message, "params.requestId"));
+        const json_t *target = js_at(message, "params.requestId");
+        if (str_eq(method, "notifications/cancelled") && target)
+            mcp_request_cancel(server, session, target);
         reply(channel, NULL);
     }
     json_decref(message);
@@ -142,6 +139,15 @@ static void receive_batch(struct mcp_server *server, struct mcp_session *session
     json_decref(messages);
 }
 
+void mcp_receive_parsed(struct mcp_server *server, struct mcp_session *session, json_t *message,
+                        struct mcp_channel channel)
+{
+    if (json_is_array(message))
+        receive_batch(server, session, message, channel);
+    else
+        receive_one(server, session, message, channel);
+}
+
 void mcp_receive(struct mcp_server *server, struct mcp_session *session, const char *text,
                  size_t length, struct mcp_channel channel)
 {
@@ -155,9 +161,7 @@ void mcp_receive(struct mcp_server *server, struct mcp_session *session, const c
                         "The message cannot be read as JSON: %s. Mend it and send it again.",
                         err.message));
         json_decref(finder.id);
-    } else if (json_is_array(message)) {
-        receive_batch(server, session, message, channel);
     } else {
-        receive_one(server, session, message, channel);
+        mcp_receive_parsed(server, session, message, channel);
     }
 }

@@ -55,10 +55,16 @@ void mcp_request_cancel(struct mcp_server *server, const struct mcp_session *ses
 {
     pthread_mutex_lock(&server->mutex);
     for (struct mcp_request *request = server->working; request; request = request->next)
-        if (!request->answered && request->session == session && json_equal(request->id, id))
+        if (!request->answered && request->session == session &&
+            (!id || json_equal(request->id, id)))
             request->stop = STOP_CANCEL;
     pthread_cond_broadcast(&server->changed);
     pthread_mutex_unlock(&server->mutex);
+}
+
+void mcp_session_cancel(struct mcp_server *server, const struct mcp_session *session)
+{
+    mcp_request_cancel(server, session, NULL);
 }
 
 enum stop mcp_request_stop(struct mcp_request *request)

@@ -9,9 +9,6 @@
 #include "mcp/server.h"
 #include "ops/op.h"
 
-/* A key of `_meta` that the protocol reserves. */
-#define MCP_META(name) "io.modelcontextprotocol/" name
-
 struct mcp_server {
     struct arena *arena;
     struct engine *engine;
@@ -49,6 +46,7 @@ struct mcp_request {
     json_t *params;
     enum mcp_version version;
     const struct mcp_host *host;
+    bool is_remote;
 
     struct mcp_request *next;
     enum stop stop;
@@ -58,7 +56,7 @@ struct mcp_request {
 /* Handles the request, on a thread of its own if it is slow, and then frees it. */
 void mcp_request_start(struct mcp_request *request);
 
-/* Stops the session's request with this id, unless it has been answered. */
+/* Stops the session's request with this id, or all for NULL, unless it has been answered. */
 void mcp_request_cancel(struct mcp_server *server, const struct mcp_session *session,
                         const json_t *id);
 

@@ -4,12 +4,16 @@
 
 #include "base/json.h"
 
+/* A key of `_meta` that the protocol reserves. */
+#define MCP_META(name) "io.modelcontextprotocol/" name
+
 enum rpc_code {
     RPC_PARSE_ERROR = -32700,
     RPC_INVALID_REQUEST = -32600,
     RPC_METHOD_NOT_FOUND = -32601,
     RPC_INVALID_PARAMS = -32602,
     RPC_INTERNAL_ERROR = -32603,
+    RPC_HEADER_MISMATCH = -32020,
     RPC_UNSUPPORTED_VERSION = -32022,
     RPC_RESOURCE_NOT_FOUND = -32002,
 };

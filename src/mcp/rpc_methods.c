@@ -22,7 +22,8 @@ static void initialize(struct mcp_request *request)
         version = MCP_LAST_WITH_HANDSHAKE;
     const struct mcp_host *host = mcp_host_find(js_str(request->params, "clientInfo.name"));
     pthread_mutex_lock(&request->server->mutex);
-    *request->session = (struct mcp_session){version, host};
+    request->session->version = version;
+    request->session->host = host;
     pthread_mutex_unlock(&request->server->mutex);
 
     json_t *result = introduction();

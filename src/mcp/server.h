@@ -11,17 +11,18 @@
 #define MCP_MESSAGE_LIMIT (16 * MIB)
 #define MCP_BATCH_LIMIT 128
 
-/* Runs have the lower limit, so that a busy server can still be asked to cancel one. */
-#define MCP_RUN_LIMIT 32
+/* Above JOB_RUN_LIMIT, so that a server full of runs can still be asked to cancel one. */
 #define MCP_REQUEST_LIMIT 128
 
 struct mcp_server;
 
 /*
- * What a handshake settles for one client. Start from `{0}`, and keep it until each of its
- * channels has finished. Only the server changes it.
+ * What a handshake settles for one client. Keep it until each of its channels has finished. The
+ * transport may set `is_remote` at the start, and `version` to MCP_STATELESS if there is to be no
+ * handshake. After that only the server changes it.
  */
 struct mcp_session {
+    bool is_remote; /* see struct caller */
     enum mcp_version version;
     const struct mcp_host *host;
 };
@@ -44,6 +45,13 @@ struct mcp_server *mcp_server_new(struct engine *engine, const char *groups, dou
 /* Takes one message, or a batch, as text. Slow work goes to other threads. */
 void mcp_receive(struct mcp_server *server, struct mcp_session *session, const char *text,
                  size_t length, struct mcp_channel channel);
+
+/* The same for one that has been parsed. It takes over the only reference to any part of it. */
+void mcp_receive_parsed(struct mcp_server *server, struct mcp_session *session, json_t *message,
+                        struct mcp_channel channel);
+
+/* Cancels each of the session's requests that has not been answered. */
+void mcp_session_cancel(struct mcp_server *server, const struct mcp_session *session);
 
 /* Waits, for at most `timeout_ms`, until no request is owed an answer. */
 void mcp_server_settle(struct mcp_server *server, int64_t timeout_ms);

@@ -39,7 +39,8 @@ static void answer(struct mcp_request *request, json_t *outcome)
 
 static void run(struct mcp_request *request, const struct op *op, json_t *args)
 {
-    struct caller agent = {.is_agent = true, .wait_s = request->server->wait_s};
+    struct caller agent = {
+        .is_agent = true, .is_remote = request->is_remote, .wait_s = request->server->wait_s};
     if (agent.wait_s < 0)
         agent.wait_s = mcp_host_wait_s(request->host, mcp_progress_begin(request).token != NULL);
     mcp_work(request, op, args, &agent, answer);

@@ -1,6 +1,7 @@
 #include "mcp/version.h"
 
 #include "base/str.h"
+#include "mcp/rpc.h"
 
 static const char *const names[] = {
     [MCP_2024_11_05] = "2024-11-05", [MCP_2025_03_26] = "2025-03-26",
@@ -27,4 +28,13 @@ json_t *mcp_version_list(void)
     for (enum mcp_version version = MCP_NEWEST; version != MCP_UNKNOWN; version--)
         js_push(list, js_text(names[version]));
     return list;
+}
+
+json_t *mcp_version_refuse(json_t *id, const char *name)
+{
+    json_t *response = rpc_error(id, RPC_UNSUPPORTED_VERSION,
+                                 "MCP %s is not supported. Use a version that is.", name);
+    js_set(js_at(response, "error"), "data",
+           json_pack("{s:o, s:s}", "supported", mcp_version_list(), "requested", name));
+    return response;
 }

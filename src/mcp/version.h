@@ -29,4 +29,7 @@ const char *mcp_version_name(enum mcp_version version);
 /* A new array of every version's name, newest first. */
 json_t *mcp_version_list(void);
 
+/* A new error response, to a request that named a version which is not served. */
+json_t *mcp_version_refuse(json_t *id, const char *name);
+
 #endif

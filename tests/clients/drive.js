@@ -5,19 +5,27 @@ import { setTimeout as sleep } from "node:timers/promises";
 
 const identity = { name: "drive", version: "1" };
 
+// A server with a `url` is reached over HTTP, and any other is started.
+function transport(server, Stdio, Http) {
+  const { url, headers } = server;
+  return url ? new Http(new URL(url), { requestInit: { headers } }) : new Stdio(server);
+}
+
 async function connectSdk(server) {
   const { Client } = await import("@modelcontextprotocol/sdk/client/index.js");
   const { StdioClientTransport } = await import("@modelcontextprotocol/sdk/client/stdio.js");
+  const { StreamableHTTPClientTransport } =
+    await import("@modelcontextprotocol/sdk/client/streamableHttp.js");
   const client = new Client(identity);
-  await client.connect(new StdioClientTransport(server));
+  await client.connect(transport(server, StdioClientTransport, StreamableHTTPClientTransport));
   return { client, call: (params, options) => client.callTool(params, undefined, options) };
 }
 
 async function connectClient(server, mode) {
-  const { Client } = await import("@modelcontextprotocol/client");
+  const { Client, StreamableHTTPClientTransport } = await import("@modelcontextprotocol/client");
   const { StdioClientTransport } = await import("@modelcontextprotocol/client/stdio");
   const client = new Client(identity, { versionNegotiation: { mode } });
-  await client.connect(new StdioClientTransport(server));
+  await client.connect(transport(server, StdioClientTransport, StreamableHTTPClientTransport));
   return { client, call: (params, options) => client.callTool(params, options) };
 }
 
@@ -47,6 +55,8 @@ const reply = await call({ name: "consult", arguments: plan.consult }, { onprogr
 const result = reply.structuredContent;
 const { contents } = await client.readResource({ uri: result.manifest[0].resource_uri });
 const stopped = await cancel(call, plan.cancel, result.run_id);
+const version = client.getNegotiatedProtocolVersion?.() ?? client.transport.protocolVersion;
 await client.close();
 
-console.log(JSON.stringify({ tools, progress, result, resource: contents[0].text, stopped }));
+const resource = contents[0].text;
+console.log(JSON.stringify({ tools, progress, result, resource, stopped, version }));

@@ -1,18 +1,23 @@
-"""The official MCP clients, in both eras, each through the same conversation."""
+"""The official MCP clients, in both eras and on both transports, each through the same conversation."""
 
+import contextlib
 import json
 import shutil
 import subprocess
+from collections.abc import AsyncIterator
 from pathlib import Path
 
 import anyio
+import httpx2
 import pytest
 from mcp import Client, StdioServerParameters
+from mcp.client.streamable_http import streamable_http_client
 
 from support import ROOT, WIRES, Sandbox, answer
 from support.exchange import Json
+from support.http_server import HttpServer
 from support.mcp_client import stall
-from support.mcp_schema import META, MODERN, needs_schemas, validate
+from support.mcp_schema import LEGACY, META, MODERN, needs_schemas, validate
 from support.runs import question, statuses
 
 every_client = pytest.mark.parametrize(
@@ -46,6 +51,19 @@ async def cancel(client: Client, args: Json, other_run: str) -> str:
         await anyio.sleep(0.05)
 
 
+@contextlib.asynccontextmanager
+async def connect_python(server: Json, mode: str) -> AsyncIterator[Client]:
+    async with httpx2.AsyncClient(
+        headers=server.get("headers"), timeout=60, trust_env=False
+    ) as http:
+        if "url" in server:
+            transport = streamable_http_client(server["url"], http_client=http)
+        else:
+            transport = StdioServerParameters(**server)
+        async with Client(transport, mode=mode) as client:
+            yield client
+
+
 async def drive_python(plan: Json) -> Json:
     """What tests/clients/drive.js does, with the Python client."""
     seen: Json = {"progress": []}
@@ -53,7 +71,8 @@ async def drive_python(plan: Json) -> Json:
     async def note(progress: float, *_: object) -> None:
         seen["progress"].append(progress)
 
-    async with Client(StdioServerParameters(**plan["server"]), mode=plan["mode"]) as client:
+    async with connect_python(plan["server"], plan["mode"]) as client:
+        seen["version"] = client.protocol_version
         seen["tools"] = [tool.name for tool in (await client.list_tools()).tools]
         reply = await client.call_tool("consult", plan["consult"], progress_callback=note)
         result = seen["result"] = reply.structured_content
@@ -72,27 +91,27 @@ def drive_typescript(plan: Json) -> Json:
     return json.loads(done.stdout)
 
 
-def converse(sandbox: Sandbox, library: str, mode: str, transcripts: Path) -> Json:
+def over_stdio(sandbox: Sandbox, transcripts: Path) -> Json:
+    args = ["-c", RECORDER, "sh", shutil.which("tee"), str(sandbox.binary), str(transcripts)]
+    return {"command": "/bin/sh", "args": args, "env": sandbox.env, "cwd": str(sandbox.cwd)}
+
+
+def over_http(sandbox: Sandbox) -> Json:
+    server = HttpServer(sandbox)
+    return {"url": f"{server.url}/mcp", "headers": {"Authorization": f"Bearer {server.token}"}}
+
+
+def converse(sandbox: Sandbox, library: str, mode: str, transcripts: Path | None) -> Json:
+    """Over HTTP if there is no folder for the transcripts."""
     for wire in WIRES:
         sandbox.add_models(f"on-{wire}", wire=wire)
         sandbox.mock.script(f"on-{wire}", answer(f"An answer by {wire}.", delay=0.1))
     stall(sandbox)
+    server = over_stdio(sandbox, transcripts) if transcripts else over_http(sandbox)
     plan = {
         "library": library,
         "mode": mode,
-        "server": {
-            "command": "/bin/sh",
-            "args": [
-                "-c",
-                RECORDER,
-                "sh",
-                shutil.which("tee"),
-                str(sandbox.binary),
-                str(transcripts),
-            ],
-            "env": sandbox.env,
-            "cwd": str(sandbox.cwd),
-        },
+        "server": server,
         "consult": question(
             *(f"on-{wire}" for wire in WIRES), synthesiser=sandbox.add_models("judge")[0]
         ),
@@ -105,12 +124,7 @@ def read_lines(path: Path) -> list[Json]:
     return [json.loads(line) for line in path.read_text().splitlines()]
 
 
-@every_client
-def test_an_official_client_can_do_it_all(
-    sandbox: Sandbox, tmp_path: Path, library: str, mode: str
-) -> None:
-    seen = converse(sandbox, library, mode, tmp_path)
-
+def assert_all_was_done(sandbox: Sandbox, seen: Json) -> None:
     assert {"consult", "panel", "get_run"} <= set(seen["tools"])
     assert statuses(seen["result"]) == {f"on-{wire}": "OK" for wire in WIRES}
     assert {request.wire for request in sandbox.mock.requests} == set(WIRES)
@@ -119,9 +133,28 @@ def test_an_official_client_can_do_it_all(
     assert seen["progress"] == sorted(set(seen["progress"]))
     assert seen["resource"].startswith("An answer by anthropic.")
     assert seen["stopped"] == "cancelled"
+
+
+@every_client
+def test_an_official_client_can_do_it_all(
+    sandbox: Sandbox, tmp_path: Path, library: str, mode: str
+) -> None:
+    seen = converse(sandbox, library, mode, tmp_path)
+
+    assert_all_was_done(sandbox, seen)
     sent = [message for path in tmp_path.glob("*.in") for message in read_lines(path)]
     call = next(message for message in sent if message["method"] == "tools/call")
     assert (call["params"]["_meta"].get(META + "protocolVersion") == MODERN) == (mode == "auto")
+
+
+@every_client
+def test_an_official_client_can_do_it_all_over_http(
+    sandbox: Sandbox, library: str, mode: str
+) -> None:
+    seen = converse(sandbox, library, mode, None)
+
+    assert_all_was_done(sandbox, seen)
+    assert seen["version"] == (MODERN if mode == "auto" else LEGACY)
 
 
 @needs_schemas
