@@ -16,6 +16,11 @@ enum {
     SAMPLE_QUESTION_BYTES = 2000
 };
 
+static bool is_built_in(const struct catalog *catalog, const char *section, const char *name)
+{
+    return json_object_get(js_at(catalog->built_in, section), name) != NULL;
+}
+
 static json_t *describe_provider(struct catalog *catalog, const struct provider *provider)
 {
     struct arena *arena = catalog->arena;
@@ -32,6 +37,7 @@ static json_t *describe_provider(struct catalog *catalog, const struct provider 
     json_t *entry = json_object();
     js_set_str(entry, "name", provider->name);
     js_set_bool(entry, "usable", !note);
+    js_set_bool(entry, "built_in", is_built_in(catalog, "providers", provider->name));
     js_set_str(entry, "privacy_tier", privacy_names[provider->privacy]);
     js_set_str(entry, "base_url",
                provider->base_url ? url_display(arena, provider->base_url) : NULL);
@@ -97,6 +103,8 @@ static json_t *describe_tier(struct catalog *catalog, const char *name)
         panel_seat(catalog, js_own(catalog->arena, json_pack("{ss}", "tier", name)), &err);
     json_t *entry = json_pack("{sss[]s[]snsb}", "name", name, "members", "left_out", "typical_usd",
                               "cost_known", false);
+    js_set_bool(entry, "built_in", is_built_in(catalog, "tiers", name));
+    json_object_set(entry, "definition", json_object_get(js_at(catalog->settings, "tiers"), name));
     if (!panel) {
         js_set_str(entry, "note", "None of its members can be asked.");
         return entry;
@@ -159,6 +167,8 @@ int models_list_agents(struct op_call *call, json_t *result, struct error *err)
         js_set_str(entry, "version", advisor->version);
         js_set_bool(entry, "usable", usable);
         js_set_bool(entry, "signed_in", advisor->access == ACCESS_SIGNED_IN);
+        if (advisor->program && advisor->access != ACCESS_SIGNED_IN)
+            js_set_str(entry, "sign_in", agents_sign_in(advisor));
         js_set_str(entry, "note", advisor_describe_access(advisor));
         js_set(entry, "models", usable ? agents_models(catalog, advisor) : json_array());
     }

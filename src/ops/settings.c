@@ -102,13 +102,22 @@ static int find_path(const struct op_call *call, const struct setting_scene *sce
     return 0;
 }
 
+static bool has_tier(const json_t *settings, const char *name)
+{
+    return name && json_object_get(js_at(settings, "tiers"), name);
+}
+
 static int check_removal(const struct setting_scene *scene, const char *text, struct error *err)
 {
     struct arena *arena = scene->below->arena;
-    const json_t *below = scene->below->settings;
+    const json_t *below = scene->below->settings, *after = edit_read(arena, &edit_jsonc, text, err);
+    const char *tier = js_str(after, "defaults.tier");
+    if (has_tier(scene->config, tier) && !has_tier(after, tier) && !has_tier(below, tier))
+        return fail_with(err, ERROR_INVALID_INPUT,
+                         "%s is the default tier. Choose another default first.", tier);
     struct config_fault fault;
     if (!config_check(arena, scene->config, below, &fault) ||
-        config_check(arena, edit_read(arena, &edit_jsonc, text, err), below, &fault))
+        config_check(arena, after, below, &fault))
         return 0;
     return fail_with(err, ERROR_INVALID_INPUT, "%s cannot do without that. Unset the whole of it.",
                      str_join(arena, fault.keys, "."));
@@ -126,6 +135,10 @@ static int change(struct op_call *call, struct setting_path *path, json_t *resul
     if (typed && !value)
         return -1;
     const char *text = document_edit(config, config->text, path->keys, value, err);
+    /* Left in the file, the old name would go on applying. */
+    const char *old_key = path->row ? path->row->old_key : NULL;
+    if (old_key && json_object_get(scene.config, old_key))
+        text = document_edit(config, text, KEYS(old_key), NULL, err);
     if (!text || (!typed && check_removal(&scene, text, err) < 0))
         return -1;
     bool changed = !str_eq(text, config->text);

@@ -88,5 +88,6 @@ const struct op op_settings = {
     .group = "setup",
     .summary = "Show the settings, or change one",
     .params = PARAMS(&key, &value, &unset),
+    .flags = OP_PAGE,
     .handler = settings_run,
 };

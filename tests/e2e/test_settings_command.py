@@ -125,3 +125,12 @@ def test_headers_are_not_shown(sandbox: Sandbox) -> None:
         shown = sandbox.run("settings", key).stdout
         assert "***" in shown
         assert "made-up-token" not in shown
+
+
+def test_a_change_replaces_the_setting_s_old_name(sandbox: Sandbox) -> None:
+    sandbox.use("anthropic")
+    sandbox.configure(max_privacy_tier="local")
+
+    change(sandbox, "max_privacy_tier", "first_party")
+
+    assert sandbox.call("list_models")["auto"]

@@ -12,6 +12,9 @@ extern const struct advisor_finder agents_finder;
 /* The models that the account can use, as far as the CLI will say: a new array of strings. */
 json_t *agents_models(struct catalog *catalog, const struct advisor *advisor);
 
+/* How the user signs it in: "run `codex login`". */
+const char *agents_sign_in(const struct advisor *advisor);
+
 /*
  * Notes in the home folder where each CLI on this PATH lives, with its Node and the variables that
  * move its settings, for servers that hosts start with a bare PATH and environment. A second call
