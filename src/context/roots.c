@@ -18,6 +18,15 @@ static const char **default_folders(struct arena *arena)
     return folders;
 }
 
+/* Where a folder is, or will be: the home folder is made on first use. */
+static const char *real_place(struct arena *arena, const char *path)
+{
+    const char *real = path_real(arena, path), *parent = path_parent(arena, path);
+    if (real || str_eq(parent, path))
+        return real ? real : path;
+    return path_join(arena, real_place(arena, parent), path_name(path));
+}
+
 const struct roots *roots_load(struct arena *arena, const json_t *setting, const char *home)
 {
     const char *variable = env_get("CONSULT_TRUSTED_REPO_ROOTS");
@@ -33,8 +42,7 @@ const struct roots *roots_load(struct arena *arena, const json_t *setting, const
     folders[kept] = NULL;
 
     struct roots *roots = arena_alloc(arena, sizeof *roots);
-    const char *real_home = path_real(arena, home);
-    *roots = (struct roots){folders, real_home ? real_home : home};
+    *roots = (struct roots){folders, real_place(arena, path_absolute(arena, NULL, home))};
     return roots;
 }
 

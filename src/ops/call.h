@@ -21,8 +21,7 @@ struct catalog *op_catalog(struct op_call *call, struct error *err);
 /* The catalogue without the user's settings, for when those are broken. */
 struct catalog *op_built_in_catalog(struct op_call *call);
 
-/* What may be read for the caller, by the settings in `catalog`. NULL, for all, if it is the user.
- */
+/* What may be read for the caller, by the settings in `catalog`. NULL if it is the user. */
 const struct roots *op_roots(const struct op_call *call, const struct catalog *catalog);
 
 /* The documents of the project that consult was started in, with progress going out as events. */

@@ -2,6 +2,7 @@
 // Usage: node drive.js PLAN, where PLAN is the JSON that tests/e2e/test_mcp_clients.py writes.
 import process from "node:process";
 import { setTimeout as sleep } from "node:timers/promises";
+import { URL } from "node:url";
 
 const identity = { name: "drive", version: "1" };
 

@@ -1,4 +1,4 @@
-"""The official MCP clients, in both eras and on both transports, each through the same conversation."""
+"""The official MCP clients, in both eras and on both transports, through one conversation."""
 
 import contextlib
 import json

@@ -79,6 +79,18 @@ static void no_roots_at_all_allow_any_path(void **state)
     assert_contains(err.message, "does not exist");
 }
 
+static void consults_home_is_kept_back_even_before_it_is_made(void **state)
+{
+    shell(*state, "ln -s project ../alias");
+    const struct roots *roots = roots_load(*state, NULL, "~/alias/state");
+    shell(*state, "mkdir -p state/empty other");
+    struct error err;
+    assert_null(roots_resolve(*state, roots, "state", &err));
+    assert_false(roots_hold_all_of(*state, roots, "."));
+    assert_true(roots_hold_all_of(*state, roots, "other"));
+    assert_true(roots_hold_all_of(*state, roots, "state/empty"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -87,6 +99,7 @@ int main(void)
         project_test(paths_that_end_inside_are_resolved),
         project_test(refusals_do_not_tell_what_exists),
         project_test(no_roots_at_all_allow_any_path),
+        project_test(consults_home_is_kept_back_even_before_it_is_made),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
