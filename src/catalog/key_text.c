@@ -14,26 +14,29 @@ static const char *unquote(struct arena *arena, const char *text)
     return is_quoted ? str_trim(arena, arena_strndup(arena, text + 1, length - 2)) : text;
 }
 
-static const char *pick(struct catalog *catalog, const char *const *variables, const char *text,
+/* A bare key in base64 ends in `=` or `==`, and is no assignment. */
+static bool is_assignment(const char *name, const char *value)
+{
+    bool is_upper_case = !strpbrk(name, "abcdefghijklmnopqrstuvwxyz");
+    bool has_value = value[strspn(value, "=")];
+    return strchr(name, '_') ? is_upper_case || has_value : is_upper_case && has_value;
+}
+
+/* Another variable's value is never taken: it may be a secret that this provider must not get. */
+static const char *pick(struct arena *arena, const char *const *variables, const char *text,
                         struct error *err)
 {
-    json_t *lines = dotenv_parse(catalog->arena, text);
+    json_t *lines = dotenv_parse(arena, text);
     for (const char *const *name = variables; *name; name++)
         if (json_object_get(lines, *name))
             return js_str_or(json_object_get(lines, *name), "", "");
-
-    /* A bare key in base64 ends in `=` or `==`, and is no assignment. */
-    const char **names = js_names(catalog->arena, lines);
-    const char *value = *names ? js_str_or(json_object_get(lines, *names), "", "") : "";
-    bool is_variable = *names && !strpbrk(*names, "abcdefghijklmnopqrstuvwxyz");
-    if (!value[strspn(value, "=")] && !(is_variable && strchr(*names, '_')))
-        return unquote(catalog->arena, text);
-    if (names[1] || provider_of_variable(catalog, *names))
-        return fail_null(err, ERROR_INVALID_INPUT,
-                         "That text does not set %s, and may hold another provider's key. Give the "
-                         "key alone.",
-                         *variables);
-    return is_variable ? value : text;
+    for (const char **name = js_names(arena, lines); *name; name++)
+        if (is_assignment(*name, js_str_or(json_object_get(lines, *name), "", "")))
+            return fail_null(err, ERROR_INVALID_INPUT,
+                             "That text does not set %s, and may hold another provider's key. "
+                             "Give the key alone.",
+                             *variables);
+    return unquote(arena, text);
 }
 
 /* It must go in an HTTP header as it is. */
@@ -45,17 +48,20 @@ static bool is_printable_word(const char *key)
     return true;
 }
 
-const char *key_text_read(struct catalog *catalog, const char *const *variables, const char *text,
+const char *key_text_read(struct arena *arena, const char *const *variables, const char *text,
                           struct error *err)
 {
     if (str_starts(text, BYTE_ORDER_MARK))
         text += strlen(BYTE_ORDER_MARK);
-    const char *key = pick(catalog, variables, str_trim(catalog->arena, text), err);
+    const char *key = pick(arena, variables, str_trim(arena, text), err);
     if (!key)
         return NULL;
     if (!*key)
         return fail_null(err, ERROR_INVALID_INPUT,
                          "No key was given, so nothing was stored. Paste it, or pipe it in.");
+    if (str_starts(key, "${") || str_starts(key, "$("))
+        return fail_null(err, ERROR_INVALID_INPUT,
+                         "That is for a shell to fill in, and is not a key. Give the key itself.");
     if (strlen(key) > KEY_LIMIT)
         return fail_null(err, ERROR_INVALID_INPUT,
                          "That is longer than a key can be (%d bytes). Give the key alone.",

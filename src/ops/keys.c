@@ -137,7 +137,7 @@ int keys_set(struct op_call *call, json_t *result, struct error *err)
         return -1;
     struct vault *vault = target.catalog->vault;
     const char *key =
-        key_text_read(target.catalog, target.variables, js_str_or(call->args, "key", ""), err);
+        key_text_read(call->site.arena, target.variables, js_str_or(call->args, "key", ""), err);
     const char *variable = stored_variable(vault, target.variables);
     bool replaces = variable != NULL;
     variable = replaces ? variable : *target.variables;
