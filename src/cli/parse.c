@@ -116,11 +116,26 @@ static int add_usage(const struct parser *parser, struct error *err)
                      command_synopsis(parser->arena, parser->command), parser->command->name);
 }
 
+/* A sentence naming the commands that begin with this one's name, or "" if there are none. */
+static const char *subcommands(struct arena *arena, const struct command *parent)
+{
+    const char *prefix = arena_printf(arena, "%s ", parent->name);
+    struct buf names = {0};
+    for (const struct command *const *row = commands; *row; row++)
+        if (str_starts((*row)->name, prefix)) {
+            buf_separate(&names, ", ");
+            buf_puts(&names, (*row)->name + strlen(prefix));
+        }
+    const char *list = buf_finish(&names, arena);
+    return *list ? arena_printf(arena, " It can be followed by one of %s.", list) : "";
+}
+
 static int refuse_unquoted(const struct parser *parser, struct error *err)
 {
     error_set(err, ERROR_INVALID_INPUT,
-              "This command takes no such word or flag. " PARSE_NO_KEYS
-              " `consult keys set PROVIDER` asks for the key, or reads it from a pipe.");
+              "This command takes no such word or flag.%s " PARSE_NO_KEYS
+              " `consult keys set PROVIDER` asks for the key, or reads it from a pipe.",
+              subcommands(parser->arena, parser->command));
     return add_usage(parser, err);
 }
 
@@ -250,6 +265,21 @@ static int fill_words(struct parser *parser, struct error *err)
     return add_usage(parser, err);
 }
 
+/* Taken for a question, `key set openai KEY` would send the key to a panel, and store it. */
+static int check_for_key_command(const struct parser *parser, struct error *err)
+{
+    for (const struct command *const *row = commands; *row; row++) {
+        const char **name = str_split(parser->arena, (*row)->name, ' ');
+        if ((*row)->may_be_given_keys && name[1] && parser->word_count > 1 &&
+            str_is_typo(parser->words[0], name[0]) && str_eq(parser->words[1], name[1]))
+            return fail_with(err, ERROR_INVALID_INPUT,
+                             "Did you mean `consult %s`? If this is a question, put it in "
+                             "quotes. " PARSE_NO_KEYS,
+                             (*row)->name);
+    }
+    return 0;
+}
+
 json_t *parse_arguments(struct arena *arena, const struct request *request, struct error *err)
 {
     struct parser parser = {
@@ -261,9 +291,11 @@ json_t *parse_arguments(struct arena *arena, const struct request *request, stru
     };
     if (take_flags(&parser, request->rest, err) < 0)
         return NULL;
-    bool is_mistyped = !request->is_named && !parser.flags_ended && parser.word_count == 1 &&
-                       is_bare_word(parser.words[0]);
-    if (is_mistyped && !command_find(arena, parser.words[0], err))
+    bool may_be_mistyped = !request->is_named && !parser.flags_ended;
+    if (may_be_mistyped && parser.word_count == 1 && is_bare_word(parser.words[0]) &&
+        !command_find(arena, parser.words[0], err))
+        return NULL;
+    if (may_be_mistyped && check_for_key_command(&parser, err) < 0)
         return NULL;
     return fill_words(&parser, err) < 0 ? NULL : parser.args;
 }

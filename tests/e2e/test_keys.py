@@ -81,11 +81,10 @@ def test_changes_reach_a_running_server(sandbox: Sandbox) -> None:
         (f"\ufeff {KEY}\r\n".encode(), KEY),
         (f'"{KEY}"\r\n'.encode("utf-16"), KEY),
         (f"export OPENAI_API_KEY='{KEY}'\n".encode(), KEY),
-        (f"MY_KEY={KEY}".encode(), KEY),
         (f"# keys\nXAI_API_KEY=other\nOPENAI_API_KEY={KEY} # mine\n".encode(), KEY),
         (b"QUJDRA==\n", "QUJDRA=="),
     ],
-    ids=["bom", "utf-16", "export", "own-name", "dotenv", "base64"],
+    ids=["bom", "utf-16", "export", "dotenv", "base64"],
 )
 def test_a_key_is_read_as_people_save_it(sandbox: Sandbox, piped: bytes, key: str) -> None:
     (sandbox.cwd / "key").write_bytes(piped)
@@ -112,9 +111,15 @@ def test_a_key_is_read_as_people_save_it(sandbox: Sandbox, piped: bytes, key: st
         (["keys", "set", "openai"], f"{KEY}\n{KEY}", "line break"),
         (["keys", "set", "openai"], KEY * 101, "longer than a key"),
         (["keys", "set", "openai"], f"export XAI_API_KEY={KEY}", "another provider's key"),
-        (["keys", "set", "openai"], "MY_KEY=", "No key was given"),
+        (["keys", "set", "openai"], "OPENAI_API_KEY=", "No key was given"),
+        (["keys", "set", "openai"], f"GITHUB_TOKEN={KEY}", "does not set OPENAI_API_KEY"),
+        (["keys", "set", "openai"], "PORT=8080", "does not set OPENAI_API_KEY"),
+        (["keys", "set", "openai"], f"db_password={KEY}", "does not set OPENAI_API_KEY"),
+        (["keys", "set", "openai"], "OPENAI_API_KEY=${MY_KEY}", "for a shell to fill in"),
+        (["key", "set", "openai", KEY], "", "Did you mean `consult keys set`?"),
+        (["keys", "remove", "openai"], "", "one of list, set, rm"),
     ],
-    ids=range(16),
+    ids=range(22),
 )
 def test_a_refusal_stores_and_repeats_nothing(
     sandbox: Sandbox, words: list[str], stdin: str, advice: str
