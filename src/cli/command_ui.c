@@ -18,8 +18,8 @@ struct visit {
 static const char *link_to(struct arena *arena, int port, const char *kind, const char *secret,
                            const char *page)
 {
-    return arena_printf(arena, "http://" APP_HOST ":%d/?%s=%s%s%s", port, kind, url_escape(arena, secret),
-                        page ? "#/" : "", page ? page : "");
+    return arena_printf(arena, "http://" APP_HOST ":%d/?%s=%s%s%s", port, kind,
+                        url_escape(arena, secret), page ? "#/" : "", page ? page : "");
 }
 
 static const char *ticket_link(struct cli *cli, int port, const char *page, struct error *err)

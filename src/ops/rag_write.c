@@ -97,7 +97,8 @@ int rag_store_upload(struct op_call *call, json_t *result, struct error *err)
     /* The user knows the file by its name, not by where it waited. */
     const char *real = path_real(arena, path);
     js_each (entry, real ? js_at(result, "errors") : NULL)
-        js_set_str(entry, "error", str_replace(arena, js_str(entry, "error"), real, path_name(real)));
+        js_set_str(entry, "error",
+                   str_replace(arena, js_str(entry, "error"), real, path_name(real)));
     upload_discard(arena, path);
     return status;
 }

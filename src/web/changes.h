@@ -6,8 +6,8 @@
 #include "web/http.h"
 
 /*
- * Replies with a stream of `changed` events, whose data is {store, settings}, at most four a second.
- * Nothing that changes after the reply has begun is missed.
+ * Replies with a stream of `changed` events, whose data is {store, settings}, at most four a
+ * second. Nothing that changes after the reply has begun is missed.
  */
 void web_reply_changes(struct web_request *request, struct engine *engine);
 

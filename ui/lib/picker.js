@@ -7,7 +7,12 @@ const MOST_OFFERED = 8;
 /** A chosen thing, with a button that takes it away again. */
 export function chip(text, onRemove) {
   const remove = { type: "button", class: "quiet", "aria-label": `Remove ${text}` };
-  return h("li", { class: "chip" }, h("span", {}, text), h("button", { ...remove, onclick: onRemove }, "×"));
+  return h(
+    "li",
+    { class: "chip" },
+    h("span", {}, text),
+    h("button", { ...remove, onclick: onRemove }, "×"),
+  );
 }
 
 /** Has a plain Enter in `input` do `work`, and not submit a form. */
@@ -53,7 +58,9 @@ export function documentPicker(page, { label, placeholder, chosen, onChange }) {
     const found = isAsking ? matching(stored, input.value).filter((item) => place(item) < 0) : [];
     const shown = found.slice(0, MOST_OFFERED).map(({ id, title }) => ({ id, title }));
     reconcile(offers, isAsking && !shown.length ? [null] : shown, offer);
-    reconcile(chips, chosen, (item) => chip(item.title, () => change(() => chosen.splice(place(item), 1))));
+    reconcile(chips, chosen, (item) =>
+      chip(item.title, () => change(() => chosen.splice(place(item), 1))),
+    );
   }
   const load = async () => {
     ({ documents: stored } = await page.call("rag_list_docs"));

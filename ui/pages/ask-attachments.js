@@ -31,8 +31,11 @@ export class Attachments {
       h(
         "div",
         { class: "columns" },
-        this.#entry("File by its path", `From ${cwd}`, "Attach", (path) =>
-          path && { name: path, spec: path },
+        this.#entry(
+          "File by its path",
+          `From ${cwd}`,
+          "Attach",
+          (path) => path && { name: path, spec: path },
         ),
         this.#entry("Git diff against", "HEAD", "Attach diff", (typed) => {
           const base = typed || "HEAD";

@@ -3,7 +3,12 @@
 const EFFORT = {
   name: "effort",
   label: "Effort",
-  choices: [["", "Usual"], ["low", "Low"], ["medium", "Medium"], ["high", "High"]],
+  choices: [
+    ["", "Usual"],
+    ["low", "Low"],
+    ["medium", "Medium"],
+    ["high", "High"],
+  ],
 };
 const ROUNDS = { name: "max_rounds", label: "Most rounds", type: "number", min: 1, max: 10 };
 const PRESET = {
@@ -115,7 +120,12 @@ function workflow({ name, description, context }) {
 }
 
 export function methodsFor(project, usable, workflows) {
-  const all = [...PANEL_METHODS, review(project), chat(project, usable), ...workflows.map(workflow)];
+  const all = [
+    ...PANEL_METHODS,
+    review(project),
+    chat(project, usable),
+    ...workflows.map(workflow),
+  ];
   return all.map((method) => ({ key: method.op, ...method }));
 }
 
@@ -147,8 +157,14 @@ export function argumentsFor(method, draft, standIn = null) {
     [method.text]: method.hasSteps ? (list(true, steps) ?? [standIn]) : text,
     ...panelArguments(method, draft),
     ...Object.fromEntries(method.options.map(({ name }) => [name, draft.options[name] || null])),
-    attachments: list(method.attachments, draft.attachments.map(({ spec }) => spec)),
-    docIds: list(method.documents, draft.documents.map(({ id }) => id)),
+    attachments: list(
+      method.attachments,
+      draft.attachments.map(({ spec }) => spec),
+    ),
+    docIds: list(
+      method.documents,
+      draft.documents.map(({ id }) => id),
+    ),
     max_run_usd: draft.cap || null,
   };
   return Object.fromEntries(Object.entries(given).filter(([, value]) => value !== null));

@@ -24,7 +24,10 @@ function memberRow(method, draft, member, onRemove) {
 }
 
 function memberPicker(method, draft, { usable, stances }) {
-  const entry = h("input", { placeholder: "An alias, provider/model or cli/agent", autocomplete: "off" });
+  const entry = h("input", {
+    placeholder: "An alias, provider/model or cli/agent",
+    autocomplete: "off",
+  });
   const members = h("ul", { class: "members", "aria-label": "Panellists" });
   const offers = h("ul", { class: "chips", "aria-label": "Available panellists" });
   const edit = (change) => {
@@ -66,7 +69,11 @@ function memberPicker(method, draft, { usable, stances }) {
       h("button", { type: "button", onclick: addTyped }, "Add"),
     ),
     offers,
-    h("datalist", { id: "stances" }, stances.map((value) => h("option", { value }))),
+    h(
+      "datalist",
+      { id: "stances" },
+      stances.map((value) => h("option", { value })),
+    ),
   );
 }
 

@@ -16,7 +16,12 @@ function steps(draft) {
   const add = h("button", { type: "button", onclick: addStep }, "Add a step");
   const step = (_, index) => {
     const onclick = () => edit(() => draft.texts.splice(index, 1), Math.max(index - 1, 0));
-    const remove = { type: "button", class: "quiet", "aria-label": `Remove step ${index + 1}`, onclick };
+    const remove = {
+      type: "button",
+      class: "quiet",
+      "aria-label": `Remove step ${index + 1}`,
+      onclick,
+    };
     return h(
       "div",
       { class: "step" },
@@ -42,7 +47,12 @@ function option(draft, { name, label, choices, offers, type, ...attributes }) {
   const list = offers && `offers-${name}`;
   return [
     field(label, bound(h("input", { type, list, ...attributes }))),
-    offers && h("datalist", { id: list }, offers.map((value) => h("option", { value }))),
+    offers &&
+      h(
+        "datalist",
+        { id: list },
+        offers.map((value) => h("option", { value })),
+      ),
   ];
 }
 

@@ -36,13 +36,20 @@ function methodChooser(methods, chosen, onChoose) {
   return h(
     "fieldset",
     { class: "stack tight", "aria-label": "Method" },
-    group("Methods", methods.filter((method) => !method.fixed)),
-    group("Workflows", methods.filter((method) => method.fixed)),
+    group(
+      "Methods",
+      methods.filter((method) => !method.fixed),
+    ),
+    group(
+      "Workflows",
+      methods.filter((method) => method.fixed),
+    ),
   );
 }
 
 class Form {
   #sections = h("div", { class: "stack" });
+  #about = h("p", { class: "muted" });
   #fault = h("div", { hidden: true });
 
   constructor(page, facts, conversationId) {
@@ -56,17 +63,19 @@ class Form {
       ? [replyTo(conversationId)]
       : methodsFor(facts, facts.usable, facts.workflows);
     this.#choose(methods.find(({ key }) => key === this.draft.method) ?? methods[0]);
+    const chooser = methodChooser(methods, this.method, (method) => this.#choose(method));
     this.element = h(
       "div",
       { class: "stack" },
-      !conversationId && methodChooser(methods, this.method, (method) => this.#choose(method)),
+      !conversationId && [chooser, this.#about],
       h("div", { class: "ask" }, this.#sections, this.#summary()),
     );
   }
 
   addFiles(files) {
     if (this.method.attachments) this.attachments.addFiles(files);
-    else toast("This method takes no files. Store them under Knowledge, or choose another.", "warn");
+    else
+      toast("This method takes no files. Store them under Knowledge, or choose another.", "warn");
   }
 
   #choose(method) {
@@ -74,8 +83,8 @@ class Form {
     this.method = method;
     draft.method = method.key;
     draft.save();
+    this.#about.textContent = method.about ?? "";
     const sections = [
-      method.about && h("p", { class: "muted" }, method.about),
       questionSection(method, draft),
       method.members && panelSection(method, draft, this.facts),
       method.documents && this.#material(),
@@ -97,7 +106,12 @@ class Form {
   }
 
   #summary() {
-    const cap = h("input", { type: "number", min: 0, step: "any", placeholder: this.facts.max_run_usd });
+    const cap = h("input", {
+      type: "number",
+      min: 0,
+      step: "any",
+      placeholder: this.facts.max_run_usd,
+    });
     return h(
       "aside",
       { class: "card stack" },

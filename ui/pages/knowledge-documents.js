@@ -23,7 +23,12 @@ export class Documents {
   #chosen = new Set();
   #start = 0;
 
-  #filter = h("input", { type: "search", class: "grow", placeholder: "Filter by title", "aria-label": "Filter documents" });
+  #filter = h("input", {
+    type: "search",
+    class: "grow",
+    placeholder: "Filter by title",
+    "aria-label": "Filter documents",
+  });
   #folder = h("select", { "aria-label": "Folder" });
   #folderNames = h("datalist", { id: "folders" });
   #every = h("input", { type: "checkbox", "aria-label": "Select all that match" });
@@ -36,7 +41,7 @@ export class Documents {
   #bulk = this.#bulkActions();
   #table = h("table", { class: "documents", "aria-label": "Documents" }, this.#head(), this.#rows);
   #tools = h("div", { class: "row" }, this.#filter, this.#folder);
-  #pager = h("div", { class: "row" }, this.#range, this.#previous, this.#next);
+  #pager = h("div", { class: "row pager" }, this.#range, this.#previous, this.#next);
 
   constructor(page, onChange) {
     this.#page = page;
@@ -51,7 +56,14 @@ export class Documents {
       this.#chosen = new Set(this.#every.checked ? this.#matches().map(({ id }) => id) : []);
       this.#draw();
     });
-    const parts = [this.#tools, this.#table, this.#none, this.#bulk, this.#pager, this.#folderNames];
+    const parts = [
+      this.#tools,
+      this.#table,
+      this.#none,
+      this.#bulk,
+      this.#pager,
+      this.#folderNames,
+    ];
     this.element = h("section", { class: "card stack" }, h("h2", {}, "Documents"), parts);
   }
 
@@ -72,7 +84,8 @@ export class Documents {
   #drawFolders() {
     const groups = Map.groupBy(this.#all, folderOf);
     const names = [...groups.keys()].sort();
-    const label = (name) => `${name === NO_FOLDER ? "No folder" : name} (${number(groups.get(name).length)})`;
+    const label = (name) =>
+      `${name === NO_FOLDER ? "No folder" : name} (${number(groups.get(name).length)})`;
     const choices = [[EVERY_FOLDER, "Every folder"], ...names.map((name) => [name, label(name)])];
     const before = this.#folder.value;
     reconcile(this.#folder, choices, ([value, text]) => h("option", { value }, text));
@@ -95,7 +108,8 @@ export class Documents {
     reconcile(this.#none, found.length ? [] : [this.#all.length > 0], nothing);
 
     const chosen = this.#chosen.size;
-    for (const box of this.#rows.querySelectorAll("input")) box.checked = this.#chosen.has(box.value);
+    for (const box of this.#rows.querySelectorAll("input"))
+      box.checked = this.#chosen.has(box.value);
     this.#every.checked = chosen > 0 && chosen === found.length;
     this.#every.indeterminate = chosen > 0 && chosen < found.length;
     this.#tally.textContent = `${number(chosen)} selected`;
@@ -123,11 +137,18 @@ export class Documents {
       else this.#chosen.delete(id);
       this.#draw();
     };
-    const open = action(title, () => showPassages(this.#page, id), { class: "link", title: sourcePath });
+    const open = action(title, () => showPassages(this.#page, id), {
+      class: "link",
+      title: sourcePath,
+    });
     return h(
       "tr",
       {},
-      h("td", {}, h("input", { type: "checkbox", value: id, "aria-label": `Select ${title}`, onchange })),
+      h(
+        "td",
+        {},
+        h("input", { type: "checkbox", value: id, "aria-label": `Select ${title}`, onchange }),
+      ),
       h("td", {}, open, shared && [" ", badge("shared")]),
       h("td", { class: "muted" }, folder),
       h("td", { class: "number wide" }, number(chunkCount)),
@@ -136,7 +157,12 @@ export class Documents {
   }
 
   #bulkActions() {
-    const to = h("input", { list: "folders", class: "grow", placeholder: "No folder", "aria-label": "Move to folder" });
+    const to = h("input", {
+      list: "folders",
+      class: "grow",
+      placeholder: "Folder, or none",
+      "aria-label": "Move to folder",
+    });
     const move = action("Move", () => this.#move(to.value.trim() || NO_FOLDER));
     onEnter(to, () => move.click());
     const remove = action("Delete", () => this.#delete(), { class: "danger" });

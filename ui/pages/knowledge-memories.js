@@ -24,7 +24,12 @@ function adder(page, categories, onChange) {
     h(
       "div",
       { class: "stack" },
-      h("div", { class: "row fields" }, h("div", { class: "grow" }, field("Title", title)), field("Category", category)),
+      h(
+        "div",
+        { class: "row fields" },
+        h("div", { class: "grow" }, field("Title", title)),
+        field("Category", category),
+      ),
       field("What to remember", content),
       h("div", {}, action("Remember", add)),
     ),
@@ -34,7 +39,11 @@ function adder(page, categories, onChange) {
 /** Gives the section's `element`, and `show(memories)`. */
 export function memoriesSection(page, { memory_categories }, onChange) {
   const list = h("ul", { class: "entries", "aria-label": "Memories" });
-  const none = h("p", { class: "muted" }, "None yet. Keep decisions here that every consultation should know.");
+  const none = h(
+    "p",
+    { class: "muted" },
+    "None yet. A memory is a short note, searched with the documents.",
+  );
   const more = h("button", { type: "button", hidden: true }, "Show more");
   const form = adder(page, memory_categories, onChange);
   let all = [];
@@ -69,5 +78,8 @@ export function memoriesSection(page, { memory_categories }, onChange) {
     most *= 4;
     show(all);
   });
-  return { element: h("section", { class: "card stack" }, h("h2", {}, "Memories"), form, none, list, more), show };
+  return {
+    element: h("section", { class: "card stack" }, h("h2", {}, "Memories"), form, none, list, more),
+    show,
+  };
 }

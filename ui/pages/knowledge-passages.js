@@ -7,7 +7,12 @@ const BATCH = 50;
 
 /** Where a passage is: for a chunk or a hit. */
 export function place({ chunkIndex, heading, page, line }) {
-  const parts = [`Passage ${chunkIndex + 1}`, page && `page ${page}`, line && `line ${line}`, heading];
+  const parts = [
+    `Passage ${chunkIndex + 1}`,
+    page && `page ${page}`,
+    line && `line ${line}`,
+    heading,
+  ];
   return parts.filter(Boolean).join(" · ");
 }
 
@@ -20,21 +25,28 @@ function passage(chunk) {
   );
 }
 
-export async function showPassages(page, documentId) {
+/** With `chunkIndex`, it opens at that passage. */
+export async function showPassages(page, documentId, chunkIndex = 0) {
   const { title, chunks } = await page.call("rag_get_doc_chunks", { documentId });
   const list = h("ol", { class: "entries" });
   const more = h("button", { type: "button" }, "Show more");
-  const extend = () => {
-    const batch = chunks.slice(list.children.length, list.children.length + BATCH).map(passage);
+  const extend = (by) => {
+    const batch = chunks.slice(list.children.length, list.children.length + by).map(passage);
     list.append(...batch);
     more.hidden = list.children.length === chunks.length;
     return batch;
   };
-  more.addEventListener("click", () => extend()[0].focus());
-  extend();
+  more.addEventListener("click", () => extend(BATCH)[0].focus());
+  extend(chunkIndex + BATCH);
 
   const close = h("button", { type: "button", onclick: () => dialog.close() }, "Close");
-  const name = h("h2", { class: "grow" }, title, " ", h("span", { class: "hint" }, count(chunks.length, "passage")));
+  const name = h(
+    "h2",
+    { class: "grow" },
+    title,
+    " ",
+    h("span", { class: "hint" }, count(chunks.length, "passage")),
+  );
   const dialog = h(
     "dialog",
     { class: "card passages", "aria-label": title, onclose: () => dialog.remove() },
@@ -43,4 +55,5 @@ export async function showPassages(page, documentId) {
   page.signal.addEventListener("abort", () => dialog.close());
   document.body.append(dialog);
   dialog.showModal();
+  if (chunkIndex) list.children[chunkIndex]?.focus();
 }

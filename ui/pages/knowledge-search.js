@@ -8,7 +8,9 @@ import { place, showPassages } from "./knowledge-passages.js";
 const MODES = { keyword: "by words alone", hybrid: "by words and meaning" };
 
 function hitRow(page, hit) {
-  const open = action(hit.title, () => showPassages(page, hit.documentId), { class: "link" });
+  const open = action(hit.title, () => showPassages(page, hit.documentId, hit.chunkIndex), {
+    class: "link",
+  });
   return h(
     "li",
     {},
@@ -20,7 +22,7 @@ function hitRow(page, hit) {
       h("span", { class: "number small" }, hit.score.toFixed(2)),
     ),
     h("p", { class: "hint" }, place(hit)),
-    h("p", { class: "plain small snippet", tabindex: 0 }, hit.snippet),
+    h("p", { class: "small snippet" }, hit.snippet),
   );
 }
 
@@ -29,7 +31,11 @@ function results(page, { hits, mode, notice: remark }) {
   return [
     h("p", { class: "small" }, badge(mode), ` ${tally}, searching ${MODES[mode]}.`),
     remark && notice(remark, "warn"),
-    h("ol", { class: "entries", "aria-label": "Passages found" }, hits.map((hit) => hitRow(page, hit))),
+    h(
+      "ol",
+      { class: "entries", "aria-label": "Passages found" },
+      hits.map((hit) => hitRow(page, hit)),
+    ),
   ].filter(Boolean);
 }
 

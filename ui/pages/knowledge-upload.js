@@ -25,11 +25,11 @@ function outcome({ uploaded: [stored], errors: [fault], embeddingError }) {
 
 function resultRow(file) {
   const row = h("li");
-  const show = (state, tone, detail = "") =>
-    row.replaceChildren(
-      badge(state, tone),
-      h("span", {}, h("strong", {}, file.name), " ", h("span", { class: "muted" }, sentence(detail))),
-    );
+  const show = (state, tone, detail = "") => {
+    const rest = detail.startsWith(file.name) ? detail.slice(file.name.length) : ` ${detail}`;
+    const about = h("span", { class: "muted" }, sentence(rest));
+    row.replaceChildren(badge(state, tone), h("span", {}, h("strong", {}, file.name), about));
+  };
   show("waiting");
   return { file, row, show };
 }
@@ -71,7 +71,12 @@ export function uploadSection(root, page, { document_limit: limit }, onStored) {
     { class: "card stack" },
     h("h2", {}, "Add documents"),
     dropZone(`or drop them here: text, code, PDF or DOCX, ${mebibytes(limit)} each`, addFiles),
-    h("div", { class: "row fields" }, field("Into folder", folder), field("If the name is taken", ifExists)),
+    h(
+      "div",
+      { class: "row fields" },
+      field("Into folder", folder),
+      field("If the name is taken", ifExists),
+    ),
     results,
   );
 }

@@ -16,7 +16,10 @@ export async function mount(root, page) {
   const documents = new Documents(page, onChange);
   const memories = memoriesSection(page, facts, onChange);
   const refresh = async () => {
-    const [stored, notes] = await Promise.all([page.call("rag_list_docs"), page.call("rag_list_memories")]);
+    const [stored, notes] = await Promise.all([
+      page.call("rag_list_docs"),
+      page.call("rag_list_memories"),
+    ]);
     documents.show(stored.documents.filter((item) => !item.category));
     memories.show(notes.memories);
   };
