@@ -1,7 +1,7 @@
 #include "cli/board.h"
 
+#include "base/format.h"
 #include "base/str.h"
-#include "cli/format.h"
 #include "cli/layout.h"
 #include "cli/result.h"
 

@@ -50,7 +50,7 @@ extern const struct command command_ask, command_agents, command_review;
 extern const struct command command_refine, command_sequence, command_vote, command_eval;
 extern const struct command command_delphi, command_factcheck, command_run, command_workflows;
 extern const struct command command_chat, command_chat_continue, command_chat_end;
-extern const struct command command_conversations, command_ui;
+extern const struct command command_conversations, command_ui, command_view;
 extern const struct command command_docs, command_docs_add, command_docs_search, command_docs_list,
     command_docs_show, command_docs_rm, command_docs_move, command_docs_folders,
     command_docs_remember, command_docs_memories, command_docs_setup, command_docs_embed;

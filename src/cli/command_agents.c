@@ -1,7 +1,7 @@
 /* consult ask, and consult agents. */
+#include "base/format.h"
 #include "base/str.h"
 #include "cli/command.h"
-#include "cli/format.h"
 #include "cli/render.h"
 #include "cli/table.h"
 #include "ops/table.h"

@@ -1,7 +1,7 @@
 /* consult chat, and consult conversations. */
+#include "base/format.h"
 #include "base/str.h"
 #include "cli/command.h"
-#include "cli/format.h"
 #include "cli/render.h"
 #include "cli/table.h"
 

@@ -1,9 +1,9 @@
 /* consult docs: the library of documents and memories. */
 #include <string.h>
 
+#include "base/format.h"
 #include "base/str.h"
 #include "cli/command.h"
-#include "cli/format.h"
 #include "cli/table.h"
 #include "ops/table.h"
 #include "os/env.h"
@@ -165,9 +165,11 @@ static void render_documents(struct cli *cli, const json_t *result)
     struct table table = {.align = "rllr", .has_header = true};
     table_row(&table, "Id", "Document", "Folder", "Passages");
     js_each (each, js_at(result, "documents")) {
-        const char *name = js_at(each, "sourcePath") ? source_of(cli, each)
-                                                     : arena_printf(cli->arena, "%s: %s", js_at(each, "category") ? "Memory" : "Upload",
-                                                                    js_str_or(each, "title", ""));
+        const char *name =
+            js_at(each, "sourcePath")
+                ? source_of(cli, each)
+                : arena_printf(cli->arena, "%s: %s", js_at(each, "category") ? "Memory" : "Upload",
+                               js_str_or(each, "title", ""));
         table_row(&table, js_str(each, "id"), marked_if_shared(cli, name, each),
                   js_str(each, "folder"), format_number(cli->arena, js_int(each, "chunkCount", 0)));
     }

@@ -1,7 +1,7 @@
 /* consult doctor. */
+#include "base/format.h"
 #include "base/str.h"
 #include "cli/command.h"
-#include "cli/format.h"
 
 static const char *mark_of(const char *state)
 {

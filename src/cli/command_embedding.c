@@ -1,7 +1,7 @@
 /* docs setup and docs embed, and how their results read. */
+#include "base/format.h"
 #include "base/str.h"
 #include "cli/command.h"
-#include "cli/format.h"
 #include "os/path.h"
 
 static void render_embedded(struct cli *cli, const json_t *result)

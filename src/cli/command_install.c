@@ -1,10 +1,10 @@
 /* install and uninstall, and how their results read. */
 #include <string.h>
 
+#include "base/format.h"
 #include "base/str.h"
 #include "cli/command.h"
 #include "cli/command_keys.h"
-#include "cli/format.h"
 #include "cli/prompt.h"
 #include "cli/ui.h"
 #include "ops/table_install.h"

@@ -4,9 +4,9 @@
 #include <unistd.h>
 
 #include "base/alloc.h"
+#include "base/format.h"
 #include "base/str.h"
 #include "cli/command.h"
-#include "cli/format.h"
 #include "cli/parse.h"
 #include "cli/prompt.h"
 #include "cli/table.h"

@@ -1,7 +1,7 @@
 /* settings, and how its result reads. */
+#include "base/format.h"
 #include "base/str.h"
 #include "cli/command.h"
-#include "cli/format.h"
 #include "cli/table.h"
 
 static const char *format_value(struct arena *arena, const json_t *value)

@@ -1,6 +1,6 @@
+#include "base/format.h"
 #include "base/str.h"
 #include "cli/command.h"
-#include "cli/format.h"
 #include "cli/render.h"
 #include "cli/table.h"
 

@@ -171,6 +171,7 @@ const struct command *const commands[] = {
         .render = render_message,
         .examples = {"cancel last"},
     },
+    &command_view,
     &(const struct command){
         .name = "export",
         .words = {{"ID", "run_id"}, {"DIR", "dir"}},

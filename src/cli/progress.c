@@ -1,9 +1,9 @@
 #include "cli/progress.h"
 
 #include "base/alloc.h"
+#include "base/format.h"
 #include "base/str.h"
 #include "cli/board.h"
-#include "cli/format.h"
 #include "cli/result.h"
 #include "os/clock.h"
 

@@ -1,7 +1,7 @@
 #include "cli/render.h"
 
+#include "base/format.h"
 #include "base/str.h"
-#include "cli/format.h"
 #include "cli/result.h"
 
 static void print_who_answered(struct cli *cli, const json_t *run)

@@ -2,8 +2,8 @@
 
 #include <time.h>
 
+#include "base/format.h"
 #include "base/str.h"
-#include "cli/format.h"
 #include "cli/table.h"
 #include "os/clock.h"
 #include "os/path.h"

@@ -1,7 +1,7 @@
 #include "cli/render.h"
 
+#include "base/format.h"
 #include "base/str.h"
-#include "cli/format.h"
 #include "cli/table.h"
 
 /* One of a listing's tables. What is not usable is only named, at the end. */

@@ -1,9 +1,9 @@
 #include "cli/render.h"
 
 #include "base/alloc.h"
+#include "base/format.h"
 #include "base/str.h"
 #include "cli/command.h"
-#include "cli/format.h"
 #include "cli/markdown.h"
 #include "cli/result.h"
 #include "cli/table.h"

@@ -3,8 +3,8 @@
 
 #include <string.h>
 
+#include "base/format.h"
 #include "base/str.h"
-#include "cli/format.h"
 
 /* On one line, where it can start no block, and with no span, tag or link left working. */
 static const char *escaped(struct arena *arena, const char *text)

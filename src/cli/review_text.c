@@ -1,7 +1,7 @@
 #include "cli/review.h"
 
+#include "base/format.h"
 #include "base/str.h"
-#include "cli/format.h"
 #include "cli/render.h"
 
 enum {

@@ -155,6 +155,7 @@ static int prune(struct op_call *call, struct arena *arena, const char *id, stru
     int status = runs_prune(call->site.store, id, err);
     if (status == 0) {
         unlink(path_join(arena, folder, RUN_LOG_FILE));
+        unlink(path_join(arena, folder, RUN_REPORT_FILE));
         unlink(path_join(arena, folder, RUN_LOCK_FILE));
         rmdir(folder);
     }

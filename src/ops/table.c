@@ -45,6 +45,7 @@ const struct op *const ops[] = {
     &op_resume_run,
     &op_cancel_run,
     &op_list_runs,
+    &op_describe_run,
     &op_export_run,
     &op_ledger,
     &op_spending,

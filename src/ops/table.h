@@ -60,7 +60,7 @@ extern const struct op op_install_embedder, op_embed_documents;
 
 /* table_runs.c */
 extern const struct op op_get_run, op_resume_run, op_cancel_run;
-extern const struct op op_list_runs, op_export_run, op_ledger, op_gc;
+extern const struct op op_list_runs, op_describe_run, op_export_run, op_ledger, op_gc;
 
 /* spending.c */
 extern const struct op op_spending;

@@ -1,5 +1,6 @@
 /* The `runs` group: operations on stored runs. */
 #include "ops/archive.h"
+#include "ops/detail.h"
 #include "ops/history.h"
 #include "ops/listing.h"
 #include "ops/running.h"
@@ -94,6 +95,15 @@ const struct op op_list_runs = {
     .params = PARAMS(&limit, &search, &tool, &before),
     .flags = OP_READ_ONLY | OP_PAGE,
     .handler = listing_runs,
+};
+
+const struct op op_describe_run = {
+    .name = "describe_run",
+    .group = "runs",
+    .summary = "Gather everything about a run, for its report",
+    .params = PARAMS(&param_run_id),
+    .flags = OP_READ_ONLY,
+    .handler = detail_describe,
 };
 
 static const struct param dir = {

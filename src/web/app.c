@@ -10,6 +10,7 @@
 #include "web/assets.h"
 #include "web/calls.h"
 #include "web/changes.h"
+#include "web/report/routes.h"
 
 struct app {
     struct engine *engine;
@@ -80,7 +81,7 @@ struct app *app_start(struct engine *engine, const struct app_entry *entry, int 
         .engine = engine,
         .entry = entry,
         .calls = web_calls_new(engine),
-        .mounts = {{routes, app}},
+        .mounts = {{routes, app}, report_mount(engine)},
     };
     struct web_options options = {
         .host = APP_HOST,

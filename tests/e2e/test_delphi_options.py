@@ -147,7 +147,8 @@ def test_model_text_stays_text_in_html(panel: Panel) -> None:
 
     html = panel.query(format="html")["synthesis"]
 
-    assert set(re.findall(r"</?(\w+)", html)) == {"p", "strong", "h2", "pre", "ol", "ul", "li"}
+    assert set(re.findall(r"</?(\w+)", html)) == {"p", "strong", "h2", "pre", "ol", "ul", "li", "a"}
+    assert re.findall(r"<a [^>]*>(\S+)", html) == ["[image]"]
     assert html.count("&lt;script&gt;") == 2
     assert "<h2>Claims</h2>" in html
 

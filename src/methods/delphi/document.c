@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/str.h"
-#include "methods/delphi/markup.h"
+#include "methods/markup.h"
 
 const char *const document_formats[] = {"markdown", "json", "html", "text", NULL};
 
@@ -68,7 +68,7 @@ static const char *sources_section(struct arena *arena, const json_t *outcome)
 static void add_section(struct arena *arena, struct buf *out, const char *format,
                         const char *markdown)
 {
-    const char *text = str_eq(format, "html")   ? markup_to_html(arena, markdown)
+    const char *text = str_eq(format, "html")   ? markup_to_html(arena, markdown, 1)
                        : str_eq(format, "text") ? markup_to_text(arena, markdown)
                                                 : markdown;
     buf_separate(out, "\n\n");

@@ -107,6 +107,21 @@ const char *outcome_summary(const struct study *study)
     return buf_finish(&text, study->arena);
 }
 
+/* With `dissent`, this leaves only the members that support the claim. */
+static void add_abstentions(json_t *claim, const struct tally *tally, size_t index)
+{
+    json_t *abstained = json_object();
+    for (size_t i = 0; i < tally->answers->count; i++) {
+        const struct view *view = &tally->ballots[i].views[index];
+        if (!view->counts || view->held == STANCE_UNSURE)
+            js_set_str(abstained, tally->answers->seats[i].who->slug,
+                       stance_names[view->counts ? STANCE_UNSURE : STANCE_NONE]);
+    }
+    if (json_object_size(abstained))
+        json_object_set(claim, "abstained", abstained);
+    json_decref(abstained);
+}
+
 static void add_claim(json_t *claims, const struct tally *tally, size_t index)
 {
     json_t *claim = js_push(claims, json_object());
@@ -125,6 +140,7 @@ static void add_claim(json_t *claims, const struct tally *tally, size_t index)
         js_set_str(entry, "stance", stance_names[view->held]);
         js_set_str(entry, "reason", view->reason);
     }
+    add_abstentions(claim, tally, index);
     js_set_bool(claim, "flagged", tally_is_flagged(tally, index));
 }
 

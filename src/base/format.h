@@ -1,6 +1,6 @@
 /* Numbers as people read them. */
-#ifndef CLI_FORMAT_H
-#define CLI_FORMAT_H
+#ifndef BASE_FORMAT_H
+#define BASE_FORMAT_H
 
 #include "base/json.h"
 
