@@ -86,7 +86,9 @@ static void reply(struct web_request *request, const json_t *result)
     if (result)
         web_reply_json(request, code ? web_status_of(error_kind_of(code)) : 200, result);
     else
-        web_refuse(request, 503, "The connection or the server is closing. Try again.");
+        web_refuse(request, 503,
+                   "The connection or the server is closing. A run may have begun: look with "
+                   "get_run before asking again.");
 }
 
 void web_call(struct web_calls *calls, struct web_request *request, const struct op *op,
