@@ -22,6 +22,7 @@ struct caller {
     bool is_remote; /* over HTTP: not even an advisor reads outside the roots for it */
     bool forgets_dry_runs; /* it asks for estimates as the user types, so they are not stored */
     double wait_s;         /* how long get_run waits by default */
+    const char *thread_id; /* the session that Codex named in its call, else NULL */
     const struct pi *pi;   /* when Pi started consult, else NULL: see catalog/pi.h */
 };
 
