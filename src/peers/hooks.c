@@ -1,0 +1,48 @@
+#include "peers/hooks.h"
+
+#include "base/alloc.h"
+#include "base/str.h"
+
+#define OPENING "test ! -x "
+#define MIDDLE " || exec "
+#define SIGNATURE " # consult messages"
+
+enum {
+    BRIEF_S = 10
+};
+
+const struct peer_hook peer_hooks[] = {
+    {"claude", "PostToolUse", "hook claude tool", BRIEF_S, false},
+    {"claude", "PostToolUseFailure", "hook claude tool", BRIEF_S, false},
+    {"claude", "Stop", "hook claude stop", BRIEF_S, false},
+    {"claude", "Stop", "hook claude wait", HOOK_WAIT_S, true},
+    {"claude", "SessionStart", "hook claude wait", HOOK_WAIT_S, true},
+    {"codex", "PostToolUse", "hook codex tool", BRIEF_S, false},
+    {"codex", "Stop", "hook codex stop", BRIEF_S, false},
+    {"grok", "PostToolUse", "hook grok tool", BRIEF_S, false},
+    {"grok", "Stop", "hook grok stop", BRIEF_S, false},
+    {0},
+};
+
+const char *peer_hook_command(struct arena *arena, const struct peer_hook *hook,
+                              const char *program)
+{
+    const char *word = arena_printf(arena, "'%s'", str_replace(arena, program, "'", "'\\''"));
+    return arena_printf(arena, OPENING "%s" MIDDLE "%s %s" SIGNATURE, word, word, hook->arguments);
+}
+
+json_t *peer_hook_handler(struct arena *arena, const struct peer_hook *hook, const char *program)
+{
+    json_t *handler = js_own(arena, must(json_object()));
+    js_set_str(handler, "type", "command");
+    js_set_str(handler, "command", peer_hook_command(arena, hook, program));
+    js_set_int(handler, "timeout", hook->timeout_s);
+    if (hook->rewakes)
+        js_set_bool(handler, "asyncRewake", true);
+    return handler;
+}
+
+bool peer_hook_is_ours(const char *command)
+{
+    return str_starts(command, OPENING) && str_ends(command, SIGNATURE);
+}
