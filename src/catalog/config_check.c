@@ -47,6 +47,7 @@ struct field {
 
 static const char *const wires[] = {"anthropic", "responses", "chat", "gemini", NULL};
 static const char *const discoveries[] = {"ollama", "models", NULL};
+static const char *const scopes[] = {"off", "repo", "machine", NULL};
 static const char *const efforts[] = {"low", "medium", "high", NULL};
 
 static const struct field any_text[] = {FIELD("*", TEXT), {0}};
@@ -145,6 +146,9 @@ static const struct field settings[] = {
     FIELD("max_privacy_tier", CHOICE, .choices = privacy_names),
     FIELD("trusted_roots", TEXTS),
     FIELD("tools", TEXTS),
+    FIELD("sessions", CHOICE, .choices = scopes),
+    FIELD("messages", FLAG),
+    FIELD("tasks", FLAG),
     FIELD("redact_secrets", FLAG),
     FIELD("review_exclude", TEXTS),
     FIELD("price_list_url", URL),

@@ -7,6 +7,7 @@
 
 #include "base/str.h"
 #include "mcp/rpc.h"
+#include "os/clock.h"
 
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
@@ -14,6 +15,7 @@ struct inbox {
     struct mcp_server *server;
     struct mcp_session *session;
     struct mcp_channel channel;
+    int64_t next_watch_ms;
 
     /* Past the limit, a line is only searched for its id, and once refused it is only skipped. */
     enum {
@@ -80,13 +82,19 @@ static void take(struct inbox *inbox, const char *bytes, size_t length)
 }
 
 /* False if it is time to stop instead. */
-static bool wait_for_input(int fd, int stop_fd)
+static bool wait_for_input(struct inbox *inbox, int fd, int stop_fd)
 {
     struct pollfd watched[] = {{fd, POLLIN, 0}, {stop_fd, POLLIN, 0}};
-    while (poll(watched, COUNT(watched), -1) < 0)
-        if (errno != EINTR)
-            return false;
-    return !watched[1].revents;
+    for (;;) {
+        int64_t now = clock_steady_ms();
+        if (now >= inbox->next_watch_ms) {
+            mcp_session_watch(inbox->server, inbox->session, inbox->channel);
+            inbox->next_watch_ms = now + MCP_WATCH_MS;
+        }
+        int ready = poll(watched, COUNT(watched), (int)(inbox->next_watch_ms - now));
+        if (ready > 0 || (ready < 0 && errno != EINTR))
+            return ready > 0 && !watched[1].revents;
+    }
 }
 
 bool mcp_inbox_read(struct mcp_server *server, struct mcp_session *session, int fd, int stop_fd,
@@ -95,7 +103,7 @@ bool mcp_inbox_read(struct mcp_server *server, struct mcp_session *session, int 
     struct inbox inbox = {
         .server = server, .session = session, .channel = mcp_outbox_channel(outbox)};
     bool ended = false;
-    while (!ended && wait_for_input(fd, stop_fd) && !mcp_outbox_is_broken(outbox)) {
+    while (!ended && wait_for_input(&inbox, fd, stop_fd) && !mcp_outbox_is_broken(outbox)) {
         char chunk[16 * KIB];
         ssize_t got = read(fd, chunk, sizeof chunk);
         if (got > 0)

@@ -1,5 +1,6 @@
 #include "mcp/request.h"
 
+#include "os/clock.h"
 #include "os/thread.h"
 
 static void *work(void *data)
@@ -75,13 +76,16 @@ enum stop mcp_request_stop(struct mcp_request *request)
     return stop;
 }
 
-void mcp_request_wait_for_stop(struct mcp_request *request)
+bool mcp_request_wait_for_stop(struct mcp_request *request, int64_t timeout_ms)
 {
     struct mcp_server *server = request->server;
+    int64_t deadline = clock_steady_ms() + timeout_ms;
     pthread_mutex_lock(&server->mutex);
-    while (request->stop == STOP_NONE)
-        pthread_cond_wait(&server->changed, &server->mutex);
+    while (request->stop == STOP_NONE && clock_steady_ms() < deadline)
+        thread_wait(&server->changed, &server->mutex, deadline - clock_steady_ms());
+    bool stopped = request->stop != STOP_NONE;
     pthread_mutex_unlock(&server->mutex);
+    return stopped;
 }
 
 void mcp_request_notify(struct mcp_request *request, const char *method, json_t *params)

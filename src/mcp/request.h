@@ -7,12 +7,12 @@
 
 #include "mcp/rpc.h"
 #include "mcp/server.h"
-#include "ops/op.h"
+#include "ops/toolset.h"
 
 struct mcp_server {
     struct arena *arena;
     struct engine *engine;
-    const struct op **tools;
+    struct toolset *tools;
     double wait_s;
     atomic_int runs;
 
@@ -62,7 +62,9 @@ void mcp_request_cancel(struct mcp_server *server, const struct mcp_session *ses
 
 /* Why its work should stop, if it should. */
 enum stop mcp_request_stop(struct mcp_request *request);
-void mcp_request_wait_for_stop(struct mcp_request *request);
+
+/* Waits for that, for `timeout_ms` at most. False if the time ran out. */
+bool mcp_request_wait_for_stop(struct mcp_request *request, int64_t timeout_ms);
 
 /* These take over the reference to the JSON. A cancelled request sends nothing. */
 void mcp_request_notify(struct mcp_request *request, const char *method, json_t *params);

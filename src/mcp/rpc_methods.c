@@ -9,10 +9,11 @@
 
 #define URI_LIMIT 500
 
-static json_t *introduction(void)
+static json_t *introduction(const struct mcp_request *request)
 {
-    return json_pack("{s:{s:{}, s:{}, s:{}}, s:s}", "capabilities", "tools", "prompts", "resources",
-                     "instructions", embed_text("instructions.md"));
+    json_t *tools = request->is_remote ? json_object() : json_pack("{s:b}", "listChanged", true);
+    return json_pack("{s:{s:o, s:{}, s:{}}, s:s}", "capabilities", "tools", tools, "prompts",
+                     "resources", "instructions", embed_text("instructions.md"));
 }
 
 static void initialize(struct mcp_request *request)
@@ -26,7 +27,7 @@ static void initialize(struct mcp_request *request)
     request->session->host = host;
     pthread_mutex_unlock(&request->server->mutex);
 
-    json_t *result = introduction();
+    json_t *result = introduction(request);
     js_set_str(result, "protocolVersion", mcp_version_name(version));
     js_set(result, "serverInfo", mcp_server_info());
     mcp_request_answer(request, result);
@@ -34,7 +35,7 @@ static void initialize(struct mcp_request *request)
 
 static void discover(struct mcp_request *request)
 {
-    json_t *result = introduction();
+    json_t *result = introduction(request);
     js_set(result, "supportedVersions", mcp_version_list());
     mcp_request_answer(request, result);
 }
@@ -49,17 +50,27 @@ static json_t *subscription(const struct mcp_request *request)
     return json_pack("{s:{s:O}}", "_meta", MCP_META("subscriptionId"), request->id);
 }
 
-/* No change is ever announced, so it agrees to none of the kinds asked for, and stays open. */
-static void listen_to_nothing(struct mcp_request *request)
+/* Of the kinds asked for, it agrees only to changes of the tools, and only for a local client. */
+static void listen_for_changes(struct mcp_request *request)
 {
     if (!json_is_object(js_at(request->params, "notifications"))) {
         mcp_request_fail(request, RPC_INVALID_PARAMS, "Give params.notifications, as an object.");
         return;
     }
     json_t *agreed = subscription(request);
-    js_set(agreed, "notifications", json_object());
+    json_t *kinds = js_set(agreed, "notifications", json_object());
+    bool watches =
+        !request->is_remote && js_true(request->params, "notifications.toolsListChanged");
+    if (watches)
+        js_set_bool(kinds, "toolsListChanged", true);
+    uint64_t told = toolset_edition(request->server->tools);
     mcp_request_notify(request, "notifications/subscriptions/acknowledged", agreed);
-    mcp_request_wait_for_stop(request);
+    while (!mcp_request_wait_for_stop(request, MCP_WATCH_MS)) {
+        uint64_t edition = watches ? toolset_edition(request->server->tools) : told;
+        if (edition != told)
+            mcp_request_notify(request, MCP_TOOLS_CHANGED, subscription(request));
+        told = edition;
+    }
     mcp_request_answer(request, subscription(request));
 }
 
@@ -114,7 +125,7 @@ static const struct rpc_method methods[] = {
     {"initialize", initialize, WITH_HANDSHAKE, RPC_OPENING},
     {"ping", ping, WITH_HANDSHAKE, RPC_OPENING},
     {"server/discover", discover, STATELESS, RPC_CACHEABLE},
-    {"subscriptions/listen", listen_to_nothing, STATELESS, RPC_SLOW | RPC_ENDLESS},
+    {"subscriptions/listen", listen_for_changes, STATELESS, RPC_SLOW | RPC_ENDLESS},
     {"tools/list", mcp_tools_list, ALWAYS, RPC_PAGED | RPC_CACHEABLE},
     {"tools/call", mcp_tools_call, ALWAYS, RPC_SLOW},
     {"prompts/list", mcp_prompts_list, ALWAYS, RPC_PAGED | RPC_CACHEABLE},

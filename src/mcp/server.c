@@ -2,7 +2,6 @@
 #include "mcp/server.h"
 
 #include "mcp/request.h"
-#include "ops/toolset.h"
 #include "os/clock.h"
 #include "os/thread.h"
 
@@ -10,7 +9,7 @@ struct mcp_server *mcp_server_new(struct engine *engine, const char *groups, dou
                                   struct error *err)
 {
     struct arena *arena = arena_new();
-    const struct op **tools = toolset_load(arena, engine, groups, err);
+    struct toolset *tools = toolset_new(arena, engine, groups, err);
     if (!tools) {
         arena_free(arena);
         return NULL;

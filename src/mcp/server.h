@@ -14,6 +14,9 @@
 /* Above JOB_RUN_LIMIT, so that a server full of runs can still be asked to cancel one. */
 #define MCP_REQUEST_LIMIT 128
 
+/* How often to look whether the settings have changed the list of tools. */
+#define MCP_WATCH_MS 3000
+
 struct mcp_server;
 
 /*
@@ -25,6 +28,7 @@ struct mcp_session {
     bool is_remote; /* see struct caller */
     enum mcp_version version;
     const struct mcp_host *host;
+    uint64_t tools_edition; /* what the client was last told of, or 0 before it has asked */
 };
 
 /*
@@ -49,6 +53,13 @@ void mcp_receive(struct mcp_server *server, struct mcp_session *session, const c
 /* The same for one that has been parsed. It takes over the only reference to any part of it. */
 void mcp_receive_parsed(struct mcp_server *server, struct mcp_session *session, json_t *message,
                         struct mcp_channel channel);
+
+/*
+ * Notifies a client that shook hands if the tools are no longer those that it listed. A transport
+ * that can speak unasked calls this every MCP_WATCH_MS.
+ */
+void mcp_session_watch(struct mcp_server *server, struct mcp_session *session,
+                       struct mcp_channel channel);
 
 /* Cancels each of the session's requests that has not been answered. */
 void mcp_session_cancel(struct mcp_server *server, const struct mcp_session *session);

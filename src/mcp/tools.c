@@ -4,6 +4,7 @@
 #include "mcp/host.h"
 #include "mcp/progress.h"
 #include "mcp/work.h"
+#include "ops/gate.h"
 
 static json_t *describe(const struct op *op, enum mcp_version version)
 {
@@ -18,10 +19,44 @@ static json_t *describe(const struct op *op, enum mcp_version version)
     return tool;
 }
 
+/* Gives the edition that the session had. */
+static uint64_t swap_edition(struct mcp_server *server, struct mcp_session *session,
+                             uint64_t edition)
+{
+    pthread_mutex_lock(&server->mutex);
+    uint64_t old = session->tools_edition;
+    session->tools_edition = edition;
+    pthread_mutex_unlock(&server->mutex);
+    return old;
+}
+
+void mcp_session_watch(struct mcp_server *server, struct mcp_session *session,
+                       struct mcp_channel channel)
+{
+    pthread_mutex_lock(&server->mutex);
+    bool has_listed = session->tools_edition != 0;
+    pthread_mutex_unlock(&server->mutex);
+    if (!has_listed)
+        return;
+    uint64_t edition = toolset_edition(server->tools);
+    if (swap_edition(server, session, edition) == edition)
+        return;
+    json_t *notification = rpc_notification(MCP_TOOLS_CHANGED, json_object());
+    channel.notify(channel.data, notification);
+    json_decref(notification);
+}
+
+static const struct op **offered_to(const struct mcp_request *request)
+{
+    return toolset_now(request->server->tools, request->arena, request->is_remote);
+}
+
 void mcp_tools_list(struct mcp_request *request)
 {
+    if (request->version < MCP_STATELESS)
+        swap_edition(request->server, request->session, toolset_edition(request->server->tools));
     json_t *result = json_object(), *tools = js_set(result, "tools", json_array());
-    for (const struct op **op = request->server->tools; *op; op++)
+    for (const struct op **op = offered_to(request); *op; op++)
         js_push(tools, describe(*op, request->version));
     mcp_request_answer(request, result);
 }
@@ -46,10 +81,27 @@ static void run(struct mcp_request *request, const struct op *op, json_t *args)
     mcp_work(request, op, args, &agent, answer);
 }
 
+/* A model that still has the old list should learn why, so this is a result and not a fault. */
+static bool refuse_if_off(struct mcp_request *request, const char *name)
+{
+    struct error err;
+    const struct op *op = op_find(name, &err);
+    if (!op || !(op->flags & OP_TOOL) || !gate_guards(op->group) || request->is_remote)
+        return false;
+    const struct catalog *catalog =
+        catalog_load(request->arena, engine_home(request->server->engine), &err);
+    if (catalog && gate_check(catalog, op, &(struct caller){.is_agent = true}, &err) == 0)
+        return false;
+    answer(request, js_own(request->arena, job_failure(&err, NULL)));
+    return true;
+}
+
 static void refuse_name(struct mcp_request *request, const char *name)
 {
+    if (refuse_if_off(request, name))
+        return;
     json_t *offered = js_own(request->arena, json_array());
-    for (const struct op **op = request->server->tools; *op; op++)
+    for (const struct op **op = offered_to(request); *op; op++)
         js_push(offered, js_text((*op)->name));
     name = str_excerpt(request->arena, name, 80);
     mcp_request_fail(request, RPC_INVALID_PARAMS,
@@ -59,11 +111,10 @@ static void refuse_name(struct mcp_request *request, const char *name)
 
 void mcp_tools_call(struct mcp_request *request)
 {
-    struct mcp_server *server = request->server;
     const char *name = js_str_or(request->params, "name", "");
     json_t *args = js_at(request->params, "arguments");
     args = json_is_null(args) ? NULL : args;
-    const struct op **op = server->tools;
+    const struct op **op = offered_to(request);
     while (*op && !str_eq((*op)->name, name))
         op++;
 

@@ -8,6 +8,7 @@
 #include "methods/report.h"
 #include "ops/call.h"
 #include "ops/fit.h"
+#include "ops/gate.h"
 #include "ops/running.h"
 #include "os/clock.h"
 #include "os/thread.h"
@@ -74,6 +75,9 @@ static json_t *perform(struct op_call *call, const json_t *given)
     const struct op *op = call->op;
     struct error err = {0};
     json_t *result = js_own(call->site.arena, json_object());
+    if (gate_guards(op->group) &&
+        (!op_catalog(call, &err) || gate_check(call->site.catalog, op, &call->caller, &err) < 0))
+        return failure(call, &err);
     call->args = params_check(call->site.arena, op->params, given, &err);
     if (!call->args || (op->method ? running_begin : op->handler)(call, result, &err) < 0)
         return failure(call, &err);

@@ -40,7 +40,7 @@ static int accept_groups(const struct setting_scene *scene, json_t *value, struc
 {
     struct arena *arena = scene->below->arena;
     const char *groups = str_join(arena, js_names(arena, value), ",");
-    return toolset_load(arena, scene->engine, groups, err) ? 0 : -1;
+    return toolset_load(arena, scene->engine, groups, false, err) ? 0 : -1;
 }
 
 /* A server would take a relative folder from its own working directory, not from this one. */
@@ -80,6 +80,9 @@ const struct setting setting_table[] = {
      "CONSULT_TRUSTED_REPO_ROOTS", .is_list = true, .accept = accept_folders},
     {"tools", "[\"panels\", \"agents\", \"delphi\", \"chat\", \"rag\"]",
      "The groups of tools that agents are offered", .is_list = true, .accept = accept_groups},
+    {"sessions", "\"off\"", .help = "Whose live sessions agents may ask: off, repo or machine"},
+    {"messages", "false", .help = "Whether agents may send messages to live sessions"},
+    {"tasks", "false", .help = "Whether agents may start workers that edit files"},
     {"redact_secrets", "true", .help = "Whether diffs and attachments are screened for secrets"},
     {"review_exclude", "[]", "Paths that reviews leave out", .is_list = true},
     {0},
@@ -225,6 +228,8 @@ static json_t *meanings_of(struct arena *arena, const char *text, bool is_list)
     size_t place = json_array_size(meanings);
     js_push(meanings, js_text(text));
     json_array_insert_new(meanings, is_list || strchr(text, ',') ? place : place + 1, list);
+    if (str_eq(text, "on") || str_eq(text, "off"))
+        js_push(meanings, json_boolean(str_eq(text, "on")));
     return meanings;
 }
 

@@ -17,6 +17,20 @@ bool file_exists(const char *path)
     return access(path, F_OK) == 0;
 }
 
+uint64_t file_stamp(const char *path)
+{
+    struct stat status;
+    if (stat(path, &status) < 0)
+        return 0;
+#ifdef __APPLE__
+    struct timespec changed = status.st_ctimespec;
+#else
+    struct timespec changed = status.st_ctim;
+#endif
+    uint64_t nanoseconds = (uint64_t)changed.tv_sec * 1000000000 + (uint64_t)changed.tv_nsec;
+    return nanoseconds ^ ((uint64_t)status.st_size << 40) ^ ((uint64_t)status.st_ino << 20);
+}
+
 bool file_is_folder(const char *path)
 {
     struct stat info;

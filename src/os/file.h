@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 #include "base/arena.h"
 #include "base/buf.h"
@@ -11,6 +12,9 @@
 
 bool file_exists(const char *path);
 bool file_is_folder(const char *path);
+
+/* A number that changes when the file does, from one stat(). It is 0 if there is no file. */
+uint64_t file_stamp(const char *path);
 
 /* Appends a regular file of at most `limit` bytes to `out`. A FIFO is refused, not waited for. */
 int file_read(const char *path, size_t limit, struct buf *out, struct error *err);

@@ -66,7 +66,7 @@ struct web_tools *web_tools_new(struct engine *engine, const char *groups, doubl
                                 struct error *err)
 {
     struct arena *arena = arena_new();
-    const struct op **offered = toolset_load(arena, engine, groups, err);
+    const struct op **offered = toolset_load(arena, engine, groups, true, err);
     if (!offered) {
         arena_free(arena);
         return NULL;
