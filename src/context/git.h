@@ -17,6 +17,9 @@ struct git {
     json_t *options;     /* what comes before each command's own arguments */
 };
 
+/* The nearest folder with a .git, from the resolved `folder` upwards, or NULL. */
+const char *git_find_top(struct arena *arena, const char *folder);
+
 /* The repository that `path` is in. The arena owns it. */
 const struct git *git_open(struct arena *arena, const struct roots *roots, const char *path,
                            struct error *err);
@@ -33,5 +36,11 @@ const struct process_result *git_run(const struct git *git, const char *const *a
 
 /* The same for a command that prints one line, given without its end. It is "" for no answer. */
 const char *git_line(const struct git *git, const char *const *args, struct error *err);
+
+/* Runs a command that writes, and gives the little that it prints. Only exit code 0 is success. */
+const char *git_change(const struct git *git, const char *const *args, struct error *err);
+
+/* Sets one of git's settings for every later command. */
+void git_override(const struct git *git, const char *key, const char *value);
 
 #endif

@@ -13,12 +13,12 @@
 #define ALTERNATES_DEPTH 6
 
 /* These are bytes for git, not text, so they skip the check for UTF-8. */
-static void add_option(struct git *git, const char *option)
+static void add_option(const struct git *git, const char *option)
 {
     js_push(git->options, json_string_nocheck(option));
 }
 
-static void override(struct git *git, const char *key, const char *value)
+void git_override(const struct git *git, const char *key, const char *value)
 {
     add_option(git, "-c");
     add_option(git, arena_printf(git->arena, "%s=%s", key, value));
@@ -39,7 +39,7 @@ static int disable_filters(struct git *git, struct error *err)
                              "The repository at %s has a filter with \"=\" in its name, which "
                              "cannot be switched off. Rename or remove that filter.",
                              git->visible);
-        override(git, key, ""); /* which is also false, for `required` */
+        git_override(git, key, ""); /* which is also false, for `required` */
     }
     return 0;
 }
@@ -136,7 +136,7 @@ static int check_history(const struct git *git, struct error *err)
         git->top);
 }
 
-static const char *find_top(struct arena *arena, const char *folder)
+const char *git_find_top(struct arena *arena, const char *folder)
 {
     for (;; folder = path_parent(arena, folder)) {
         struct stat info;
@@ -153,7 +153,7 @@ const struct git *git_open(struct arena *arena, const struct roots *roots, const
     const char *folder = roots_resolve(arena, roots, path, err);
     if (!folder)
         return NULL;
-    const char *top = file_is_folder(folder) ? find_top(arena, folder) : NULL;
+    const char *top = file_is_folder(folder) ? git_find_top(arena, folder) : NULL;
     if (!top)
         return fail_null(err, ERROR_INVALID_INPUT,
                          "%s is not a folder in a git repository. Name one as repo_path, or for a "
@@ -168,9 +168,9 @@ const struct git *git_open(struct arena *arena, const struct roots *roots, const
     /* From below the top, git would take a folder dressed as a bare repository instead. */
     if (!whole)
         add_option(git, arena_printf(arena, "--git-dir=%s", path_join(arena, top, ".git")));
-    override(git, "core.fsmonitor", "");
-    override(git, "core.hooksPath", "/dev/null");
-    override(git, "core.quotePath", "false");
+    git_override(git, "core.fsmonitor", "");
+    git_override(git, "core.hooksPath", "/dev/null");
+    git_override(git, "core.quotePath", "false");
     if (roots && whole && check_history(git, err) < 0)
         return NULL;
     return disable_filters(git, err) < 0 ? NULL : git;

@@ -8,6 +8,7 @@
 #include "os/env.h"
 
 #define TIMEOUT_S 60
+#define CHANGE_TIMEOUT_S 600
 #define LINE_LIMIT MIB
 
 static const char *const fixed_variables[] = {
@@ -68,12 +69,17 @@ static bool is_answer(const struct process_result *result)
     return result->code == 0 || result->code == 1 || (result->code == 128 && !*result->errors);
 }
 
+static const struct process_result *run(const struct git *git, const char *const *args,
+                                        size_t limit, int64_t timeout_s, struct error *err)
+{
+    struct process_spec spec = {arguments(git, args), environment(git->arena), git->visible};
+    return process_run(git->arena, &spec, limit, timeout_s * 1000, err);
+}
+
 const struct process_result *git_run(const struct git *git, const char *const *args, size_t limit,
                                      struct error *err)
 {
-    struct process_spec spec = {arguments(git, args), environment(git->arena), git->visible};
-    const struct process_result *result =
-        process_run(git->arena, &spec, limit, TIMEOUT_S * 1000, err);
+    const struct process_result *result = run(git, args, limit, TIMEOUT_S, err);
     if (!result)
         return NULL;
     if (result->end == PROCESS_TOO_MUCH_OUTPUT)
@@ -102,4 +108,20 @@ const char *git_line(const struct git *git, const char *const *args, struct erro
     if (result->code != 0 || result->output_length == 0)
         return "";
     return arena_strndup(git->arena, result->output, result->output_length - 1);
+}
+
+const char *git_change(const struct git *git, const char *const *args, struct error *err)
+{
+    const struct process_result *result = run(git, args, LINE_LIMIT, CHANGE_TIMEOUT_S, err);
+    if (!result)
+        return NULL;
+    if (result->end == PROCESS_TIMED_OUT)
+        return fail_null(err, ERROR_INVALID_INPUT,
+                         "git %s took more than %d s in %s. Run git status there to see why.",
+                         args[0], CHANGE_TIMEOUT_S, git->visible);
+    if (result->code != 0)
+        return fail_null(err, ERROR_INVALID_INPUT,
+                         "git %s failed in %s%s. Run git status there, and mend what it shows.",
+                         args[0], git->visible, complaint(git, result->errors));
+    return str_trim(git->arena, result->output);
 }
