@@ -78,7 +78,8 @@ struct attempt {
     /* For an agent CLI. With a session, `messages` is the new turn alone. */
     const char *cwd;            /* where it reads */
     const char *session;        /* the one to go on with, or NULL */
-    struct usage session_usage; /* what that has used so far, for a CLI that reports totals */
+    const char *fork_of;        /* or else one to copy and leave as it is, or NULL */
+    struct usage session_usage; /* what `session` has been charged, for a CLI that reports totals */
     money allowance;            /* what is reserved, for a CLI that can be held to it; or 0 */
 
     /* Carried by the engine from one attempt of a call to the next, and opaque to it. */

@@ -56,7 +56,7 @@ bool budget_offers_search(const struct request *request)
 
 static struct load load_of(const struct request *request, size_t bytes)
 {
-    return (struct load){request->who, bytes, budget_offers_search(request)};
+    return (struct load){request->who, bytes, budget_offers_search(request), request->remembered};
 }
 
 static int64_t most_searches(struct load load)
@@ -81,6 +81,7 @@ money budget_typical(const struct request *request)
     usage.fresh =
         (int64_t)load.bytes / BYTES_PER_TOKEN + search_input(load, searches, TYPICAL_RESULT_TOKENS);
     usage.fresh += panellist_is_advisor(request->who) ? TYPICAL_READING_TOKENS : 0;
+    usage.fresh += load.remembered;
     return price_of(&load.who->price, &usage) + search_fees(&load.who->search, searches);
 }
 
@@ -89,6 +90,8 @@ money budget_worst(struct load load, int64_t limit)
     const struct panellist *who = load.who;
     int64_t searches = most_searches(load);
     int64_t added = panellist_is_advisor(who) ? RESERVED_READING_TOKENS : FRAMING_TOKENS;
+    /* Once in full, and after each of a few tool calls at a cache's price. */
+    added += load.remembered * 3 / 2;
     added += search_input(load, searches, RESERVED_RESULT_TOKENS);
     return price_worst(&who->price, (int64_t)load.bytes + added, limit) +
            search_fees(&who->search, searches);

@@ -23,8 +23,9 @@ bool budget_offers_search(const struct request *request);
 /* What an attempt's price depends on, apart from its output. */
 struct load {
     const struct panellist *who;
-    size_t bytes; /* of its prompt, with BYTES_PER_TOKEN for each token of an image */
-    bool search;  /* it is offered the tool */
+    size_t bytes;       /* of its prompt, with BYTES_PER_TOKEN for each token of an image */
+    bool search;        /* it is offered the tool */
+    int64_t remembered; /* see struct request */
 };
 
 /* The reservation, with an output limit. */

@@ -125,6 +125,7 @@ static void brief_advisor(struct run *run, struct call *call)
     struct attempt *attempt = &call->attempt;
     attempt->cwd = call->request->cwd;
     attempt->session = call->request->session;
+    attempt->fork_of = call->request->fork_of;
     attempt->allowance = call->charge.amount;
 
     /* If this cannot be read, earlier turns are charged again, which errs on the side of the cap.

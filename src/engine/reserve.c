@@ -10,7 +10,8 @@ struct load reserve_load(const struct call *call)
     /* A turn that paused in its searches is sent back whole, and is read as input. */
     size_t resent = call->search && call->continuation ? strlen(call->continuation) : 0;
     size_t images = (size_t)prompt_image_tokens(&call->prompt) * BYTES_PER_TOKEN;
-    return (struct load){call->request->who, call->fitted.bytes + images + resent, call->search};
+    return (struct load){call->request->who, call->fitted.bytes + images + resent, call->search,
+                         call->request->remembered};
 }
 
 /* A retry or a helper may not take what was shared out to calls that are still queued. */

@@ -28,6 +28,9 @@ struct request {
      */
     const char *session;
 
+    const char *fork_of; /* or else an agent CLI's session to copy, which is left as it is */
+    int64_t remembered;  /* the tokens of either that an agent CLI will read again, if known */
+
     bool search;      /* let it search the web, if panellist.searches */
     bool one_attempt; /* whatever goes wrong, it is not tried again */
 

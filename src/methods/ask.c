@@ -1,6 +1,10 @@
-/* ask_agent and ask_agents: each one's own answer, whole, in a conversation that can go on. */
+/*
+ * ask_agent and ask_agents: each one's own answer, whole, in a conversation that can go on. With a
+ * `source` among the inputs, that conversation is a fork of a live session: see peers/fork.h.
+ */
 #include <string.h>
 
+#include "backends/agents/agents.h"
 #include "base/str.h"
 #include "base/template.h"
 #include "catalog/advisor.h"
@@ -37,6 +41,16 @@ static int add_history(const struct setup *setup, const struct session_record *s
     return 0;
 }
 
+/* A fork reads all of its original's conversation again at every turn. */
+static void measure_fork(const struct setup *setup, json_t *inputs)
+{
+    struct original fork;
+    struct error ignored; /* a transcript that has gone is for the CLI to report */
+    agents_look_at(setup->catalog, js_str_or(inputs, "source.agent", ""),
+                   js_str_or(inputs, "session_id", ""), &fork, &ignored);
+    js_set_int(inputs, "remembered", fork.tokens);
+}
+
 /* Only a session that consult began can be continued, and only by whoever it was with. */
 static int join_session(const struct setup *setup, const struct session_record *session,
                         json_t *inputs, struct error *err)
@@ -61,6 +75,8 @@ static int join_session(const struct setup *setup, const struct session_record *
                          "remote caller cannot go on with it. Leave session_id out.",
                          session->cwd);
     js_set_optional(inputs, "cwd", session->cwd);
+    if (js_at(inputs, "source"))
+        measure_fork(setup, inputs);
     return 0;
 }
 
@@ -104,6 +120,15 @@ static int resolve_one(const struct setup *setup, json_t *inputs, struct error *
     return id ? join_session(setup, &session, inputs, err) : 0;
 }
 
+/* A fork is no fresh adviser: it has its original's instructions, which these must outweigh. */
+static void address_fork(struct arena *arena, const json_t *inputs, struct request *request)
+{
+    request->prompt.system_prompt = template_fill(arena, "fork", NULL);
+    request->remembered = js_int(inputs, "remembered", 0);
+    if (!request->session)
+        request->fork_of = js_str(inputs, "source.session_id");
+}
+
 static struct request *make_requests(struct run *run, const json_t *inputs, size_t *count)
 {
     struct arena *arena = run_arena(run);
@@ -112,9 +137,13 @@ static struct request *make_requests(struct run *run, const json_t *inputs, size
     for (size_t i = 0; i < panel->count; i++) {
         const struct panellist *who = panel->members[i];
         requests[i] = question_request(arena, inputs, who, ROLE_MEMBER);
+        requests[i].session = js_str(inputs, "session_id");
+        if (js_at(inputs, "source")) {
+            address_fork(arena, inputs, &requests[i]);
+            continue;
+        }
         prompt_add(arena, &requests[i].prompt, template_fill(arena, "ask", NULL));
         question_invite_reading(arena, &requests[i]);
-        requests[i].session = js_str(inputs, "session_id");
         if (!requests[i].session && !panellist_is_advisor(who))
             requests[i].session = arena_printf(arena, "%s-%zu", run_id(run), i + 1);
     }
@@ -167,6 +196,10 @@ static int execute_one(struct run *run, const json_t *inputs, json_t *outcome, s
                          answers->seats[0].answer->error);
     if (answers)
         describe(&answers->seats[0], outcome);
+    if (js_at(inputs, "source")) {
+        js_set_str(outcome, "source_session_id", js_str(inputs, "source.session_id"));
+        js_copy(outcome, inputs, "cwd");
+    }
     question_describe(run_arena(run), inputs, run_id(run), outcome);
     return 0;
 }

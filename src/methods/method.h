@@ -15,6 +15,7 @@ struct setup {
     const struct library *library; /* the project's documents */
     const struct roots *roots;     /* NULL when the caller is the user */
     const json_t *args;            /* already checked against the operation's parameters */
+    const char *thread_id;         /* the caller's session, if its host named that in the call */
 };
 
 struct method {

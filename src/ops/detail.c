@@ -32,6 +32,7 @@ static void add_run(struct detail *detail)
     js_copy(run, js_at(detail->out, "costs"), "cost_known");
     js_set_optional(run, "parent_id", record->parent_id);
     js_copy(run, detail->inputs, "source_run_id");
+    js_copy(run, detail->inputs, "source");
     js_copy(run, detail->inputs, "workflow");
     js_copy(run, detail->inputs, "mode");
     js_set_int(run, "calls", (int64_t)json_array_size(detail->calls));

@@ -207,6 +207,14 @@ json_t *runs_inputs(struct store *store, struct arena *arena, const char *id, st
     return select_json(store, arena, "SELECT json FROM inputs WHERE run_id = ?", id, err);
 }
 
+json_t *runs_source(struct store *store, struct arena *arena, const char *id, struct error *err)
+{
+    return select_json(store, arena,
+                       "SELECT json_extract(json, '$.source') AS json FROM inputs "
+                       "WHERE run_id = ? AND instr(json, '\"source\":{')",
+                       id, err);
+}
+
 json_t *runs_outcome(struct store *store, struct arena *arena, const char *id, struct error *err)
 {
     return select_json(store, arena, "SELECT json FROM outcomes WHERE run_id = ?", id, err);

@@ -79,6 +79,9 @@ int runs_count_kept(struct store *store, int64_t *count, struct error *err);
 json_t *runs_inputs(struct store *store, struct arena *arena, const char *id, struct error *err);
 json_t *runs_outcome(struct store *store, struct arena *arena, const char *id, struct error *err);
 
+/* The `source` in its inputs, or {}, without the cost of loading them all. */
+json_t *runs_source(struct store *store, struct arena *arena, const char *id, struct error *err);
+
 /* The next runs_update() clears the request. */
 int runs_request_cancel(struct store *store, const char *id, struct error *err);
 int runs_cancel_requested(struct store *store, const char *id, bool *requested, struct error *err);

@@ -20,6 +20,7 @@ const METHODS = {
   review_changes: "Review",
   ask_agent: "Agent",
   ask_agents: "Agents",
+  ask_session: "Live session",
   consult_agent: "Chat",
   continue_conversation: "Chat reply",
   run_workflow: "Workflow",

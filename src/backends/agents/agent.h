@@ -7,6 +7,7 @@
 
 #include "base/json.h"
 
+struct past;
 struct seat;
 struct turn;
 
@@ -39,6 +40,9 @@ struct agent {
 
     /* Adds the names of the account's models. */
     void (*list_models)(const struct seat *seat, json_t *names);
+
+    /* For one that can fork a session: fills in what its transcript says. */
+    void (*recall)(const struct seat *seat, const char *session, struct past *past);
 
     /* Arguments with which it is first run in the folder, to say as JSON what it would load. */
     const char *const *survey;

@@ -1,5 +1,6 @@
 #include "backends/agents/agents.h"
 
+#include "backends/agents/past.h"
 #include "backends/agents/places.h"
 #include "backends/agents/version.h"
 #include "base/str.h"
@@ -45,6 +46,22 @@ json_t *agents_models(struct catalog *catalog, const struct advisor *advisor)
     if (advisor->access != ACCESS_NONE)
         seat->agent->list_models(seat, names);
     return names;
+}
+
+int agents_look_at(struct catalog *catalog, const char *agent, const char *session,
+                   struct original *original, struct error *err)
+{
+    const struct advisor *advisor = advisor_find(catalog, agent, NULL);
+    *original = (struct original){0};
+    if (!advisor || !advisor->program)
+        return 0; /* which is reported when it is seated */
+    struct past past = past_of(advisor->state, session);
+    *original = (struct original){past.model, past.tokens};
+    if (!past.found)
+        return fail_with(err, ERROR_INVALID_INPUT,
+                         "That session has no conversation to copy yet. Ask once it has begun its "
+                         "work, or use ask_agent.");
+    return past.problem ? fail_with(err, ERROR_INVALID_INPUT, "%s", past.problem) : 0;
 }
 
 const char *agents_sign_in(const struct advisor *advisor)

@@ -12,6 +12,16 @@ extern const struct advisor_finder agents_finder;
 /* The models that the account can use, as far as the CLI will say: a new array of strings. */
 json_t *agents_models(struct catalog *catalog, const struct advisor *advisor);
 
+/* A session of the user's own, as a fork of it would find it. */
+struct original {
+    const char *model; /* the one that it last spoke with, or NULL */
+    int64_t tokens;    /* how long its conversation is, or 0 if that is not known */
+};
+
+/* Fails if it cannot be forked, and `original` is then filled in as far as it can be. */
+int agents_look_at(struct catalog *catalog, const char *agent, const char *session,
+                   struct original *original, struct error *err);
+
 /* How the user signs it in: "run `codex login`". */
 const char *agents_sign_in(const struct advisor *advisor);
 

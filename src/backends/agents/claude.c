@@ -1,5 +1,7 @@
 /* Claude Code. --restricted makes it ignore every settings file, so what matters is carried over.
  */
+#include <math.h>
+
 #include "backends/agents/environment.h"
 #include "backends/agents/files.h"
 #include "backends/agents/outcome.h"
@@ -100,6 +102,32 @@ static void list_models(const struct seat *seat, json_t *names)
         js_push(names, js_text(*name));
 }
 
+/* It also writes notices of its own as replies, with no usage. */
+static bool is_reply(const json_t *line)
+{
+    return js_int(line, "message.usage.output_tokens", 0) > 0 && !js_true(line, "isSidechain");
+}
+
+static bool is_bill(const json_t *line)
+{
+    return str_eq(js_str(line, "type"), "cost-state");
+}
+
+static void recall(const struct seat *seat, const char *session, struct past *past)
+{
+    struct arena *arena = seat->arena;
+    const char *path = past_file(arena, seat_path(seat, HOME_VARIABLE, ".claude", "projects"),
+                                 arena_printf(arena, "*/%s.jsonl", session));
+    const json_t *reply = past_last(arena, path, "\"output_tokens\"", is_reply);
+    past->found = path != NULL;
+    past->model = js_str_or(reply, "requestedModel", js_str(reply, "message.model"));
+    for (const char *const *kind = LIST("input_tokens", "cache_creation_input_tokens",
+                                        "cache_read_input_tokens", "output_tokens");
+         *kind; kind++)
+        past->tokens += js_int(js_at(reply, "message.usage"), *kind, 0);
+    past->spent_usd = js_num(past_last(arena, path, "\"cost-state\"", is_bill), "totalCostUSD", 0);
+}
+
 /* The user's ways to get a key, and the files that they have put out of its reach. */
 static void carry_settings(struct turn *turn)
 {
@@ -124,21 +152,25 @@ static void prepare(struct turn *turn, const json_t *survey)
     turn_option(turn, "--model", turn->model);
     turn_option(turn, "--effort", attempt->effort);
     turn_option(turn, "--resume", attempt->session);
+    if (attempt->fork_of)
+        turn_args(turn, LIST("--resume", attempt->fork_of, "--fork-session"));
     carry_settings(turn);
     environment_set(turn->env, "CLAUDE_CODE_DISABLE_ATTACHMENTS", "1"); /* so `@path` is text */
 
     /* It counts what the whole session has cost. */
     if (attempt->allowance && turn->seat->advisor.access != ACCESS_SIGNED_IN) {
-        money budget = attempt->allowance + price_of(&attempt->who->price, &attempt->session_usage);
+        money charged = price_of(&attempt->who->price, &attempt->session_usage);
+        double budget =
+            money_to_usd(attempt->allowance) + fmax(money_to_usd(charged), turn->past.spent_usd);
         turn_option(turn, "--max-budget-usd",
-                    js_dump(turn->arena, js_own(turn->arena, json_real(money_to_usd(budget)))));
+                    js_dump(turn->arena, js_own(turn->arena, json_real(budget))));
     }
 }
 
 static void read_result(struct turn *turn, const json_t *event)
 {
     turn_count_anthropic(turn, js_at(event, "usage"));
-    if (!turn->attempt->session)
+    if (!turn->attempt->session && !turn->attempt->fork_of)
         turn->cost_usd = js_num(event, "total_cost_usd", 0); /* later ones are running totals */
     turn_unsay(turn);
 
@@ -182,6 +214,7 @@ const struct agent agent_claude = {
     .keeps_to_folder = true,
     .find_access = find_access,
     .list_models = list_models,
+    .recall = recall,
     .prepare = prepare,
     .read = read_event,
 };

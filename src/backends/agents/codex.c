@@ -59,6 +59,56 @@ static void list_models(const struct seat *seat, json_t *names)
             js_push(names, js_text(js_str(model, "slug")));
 }
 
+static const char *transcript(const struct seat *seat, const char *session)
+{
+    return past_file(seat->arena, own_path(seat, "sessions"),
+                     arena_printf(seat->arena, "*/*/*/rollout-*-%s.jsonl", session));
+}
+
+static bool is_token_count(const json_t *line)
+{
+    return js_at(line, "payload.info.total_token_usage") != NULL;
+}
+
+static bool is_turn_context(const json_t *line)
+{
+    return str_eq(js_str(line, "type"), "turn_context");
+}
+
+static const char *provider_in(const json_t *line)
+{
+    return js_str_or(line, "payload.thread_settings.model_provider_id",
+                     js_str(line, "payload.model_provider"));
+}
+
+static bool names_provider(const json_t *line)
+{
+    return provider_in(line) != NULL;
+}
+
+/* A fork takes its provider from config.toml, and with another model begins by summarising. */
+static void recall(const struct seat *seat, const char *session, struct past *past)
+{
+    struct arena *arena = seat->arena;
+    const char *path = transcript(seat, session);
+    const json_t *tally = past_last(arena, path, "\"total_token_usage\"", is_token_count);
+    past->found = path != NULL;
+    past->usage = js_at(tally, "payload.info.total_token_usage");
+    past->tokens = js_int(tally, "payload.info.last_token_usage.total_tokens", 0);
+    past->model =
+        js_str(past_last(arena, path, "\"turn_context\"", is_turn_context), "payload.model");
+
+    const char *its = provider_in(past_last(arena, path, "\"model_provider", names_provider));
+    const char *usual =
+        js_str_or(files_toml(arena, own_path(seat, "config.toml")), "model_provider", "openai");
+    if (its && !str_eq(its, usual))
+        past->problem = arena_printf(arena,
+                                     "That session uses the provider \"%.60s\", and a fork would "
+                                     "send its conversation to \"%.60s\", which codex's "
+                                     "config.toml names. Use ask_agent for a fresh opinion.",
+                                     its, usual);
+}
+
 /* A string in JSON is one in TOML too. */
 static const char *quoted(struct turn *turn, const char *text)
 {
@@ -86,10 +136,11 @@ static void disable_servers(struct turn *turn, const json_t *servers)
 
 static void prepare(struct turn *turn, const json_t *survey)
 {
-    const char *session = turn->attempt->session;
+    const char *fork_of = turn->attempt->fork_of;
+    const char *session = fork_of ? fork_of : turn->attempt->session;
     if (!json_is_array(survey))
         outcome_unsafe(turn, "its list of MCP servers has a new form. Update consult.");
-    turn_args(turn, session ? LIST("exec", "resume") : LIST("exec"));
+    turn_args(turn, session ? LIST("exec", fork_of ? "fork" : "resume") : LIST("exec"));
 
     /* Without --ignore-rules, a command that the user has allowed runs outside the sandbox. */
     turn_args(turn, LIST("--json", "--skip-git-repo-check", "--ignore-rules", NO_EXTENSIONS));
@@ -107,21 +158,60 @@ static void prepare(struct turn *turn, const json_t *survey)
     turn_args(turn, session ? LIST(session, "-") : LIST("-"));
 }
 
-/* It reports the totals of the whole session. */
+static struct counts counts_in(const json_t *usage)
+{
+    return (struct counts){
+        .input = js_num(usage, "input_tokens", 0),
+        .cached = js_num(usage, "cached_input_tokens", 0),
+        .cache_write = js_num(usage, "cache_write_input_tokens", 0),
+        .output = js_num(usage, "output_tokens", 0),
+        .reasoning = js_num(usage, "reasoning_output_tokens", 0),
+    };
+}
+
+static struct counts less(struct counts total, struct counts before)
+{
+    return (struct counts){
+        .input = total.input - before.input,
+        .cached = fmax(total.cached - before.cached, 0),
+        .cache_write = fmax(total.cache_write - before.cache_write, 0),
+        .output = total.output - before.output,
+        .reasoning = fmax(total.reasoning - before.reasoning, 0),
+    };
+}
+
+static bool is_usage_record(const json_t *line)
+{
+    return js_at(line, "payload.thread_token_usage") && js_at(line, "payload.turn_token_usage");
+}
+
+static struct counts used_before(const struct turn *turn)
+{
+    /* An original may have moved on before it was copied, so the fork's own record is the best. */
+    const struct attempt *attempt = turn->attempt;
+    const char *own = attempt->fork_of && attempt->session_id
+                          ? transcript(turn->seat, attempt->session_id)
+                          : NULL;
+    const json_t *record = past_last(turn->arena, own, "\"turn_token_usage\"", is_usage_record);
+    if (record)
+        return less(counts_in(js_at(record, "payload.thread_token_usage")),
+                    counts_in(js_at(record, "payload.turn_token_usage")));
+    if (turn->past.usage)
+        return counts_in(turn->past.usage);
+    const struct usage *charged = &attempt->session_usage;
+    return (struct counts){
+        .input = (double)usage_input(charged),
+        .cached = (double)charged->cached,
+        .cache_write = (double)charged->cache_write,
+        .output = (double)usage_output(charged),
+        .reasoning = (double)charged->reasoning,
+    };
+}
+
+/* It reports the totals of the whole session, and for a fork of its original too. */
 static void count(struct turn *turn, const json_t *usage)
 {
-    const struct usage *before = &turn->attempt->session_usage;
-    turn_count(
-        turn,
-        (struct counts){
-            .input = js_num(usage, "input_tokens", 0) - (double)usage_input(before),
-            .cached = fmax(js_num(usage, "cached_input_tokens", 0) - (double)before->cached, 0),
-            .cache_write =
-                fmax(js_num(usage, "cache_write_input_tokens", 0) - (double)before->cache_write, 0),
-            .output = js_num(usage, "output_tokens", 0) - (double)usage_output(before),
-            .reasoning =
-                fmax(js_num(usage, "reasoning_output_tokens", 0) - (double)before->reasoning, 0),
-        });
+    turn_count(turn, less(counts_in(usage), used_before(turn)));
 }
 
 static void read_item(struct turn *turn, const json_t *item, bool is_complete)
@@ -162,6 +252,7 @@ const struct agent agent_codex = {
     .places = LIST(HOME_VARIABLE),
     .find_access = find_access,
     .list_models = list_models,
+    .recall = recall,
     .survey = LIST("mcp", "list", "--json", NO_EXTENSIONS),
     .prepare = prepare,
     .read = read_event,

@@ -240,6 +240,10 @@ static void check_request(struct turn *turn)
         outcome_fail(turn, "That is not a model's name. `consult agents` lists those of %s.", name);
     else if (attempt->session && !turn_is_plain(attempt->session))
         outcome_fail(turn, "That is not a session of %s. Ask again without one.", name);
+    else if (attempt->fork_of && !turn->past.found)
+        outcome_fail(turn, "%s no longer has that session's transcript. Ask another.", name);
+    else if (attempt->fork_of && turn->past.problem)
+        outcome_fail(turn, "%s", turn->past.problem);
     else if (!attempt->cwd)
         outcome_fail(turn, "%s has no folder to read. Give `cwd`.", name);
 }
@@ -261,6 +265,8 @@ static void start(struct loop *loop, struct attempt *attempt)
         .argv = js_own(attempt->arena, json_array()),
         .env = js_own(attempt->arena, json_copy(seat->env)),
     };
+    if (attempt->session || attempt->fork_of)
+        driver->turn.past = past_of(seat, attempt->session ? attempt->session : attempt->fork_of);
     check_request(&driver->turn);
     if (attempt->done)
         return;

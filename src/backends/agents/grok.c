@@ -67,6 +67,19 @@ static void list_models(const struct seat *seat, json_t *names)
             js_push(names, js_text(str_split(seat->arena, *line, ' ')[1]));
 }
 
+static void recall(const struct seat *seat, const char *session, struct past *past)
+{
+    struct arena *arena = seat->arena;
+    const char *summary = past_file(arena, own_path(seat, "sessions"),
+                                    arena_printf(arena, "*/%s/summary.json", session));
+    if (!summary)
+        return;
+    const char *signals = path_join(arena, path_parent(arena, summary), "signals.json");
+    past->found = true;
+    past->model = js_str(files_json(arena, summary), "current_model_id");
+    past->tokens = js_int(files_json(arena, signals), "contextTokensUsed", 0);
+}
+
 /* The project's file that would make it run a program, or NULL. It heeds only a trusted project. */
 static const char *project_program(struct turn *turn, const json_t *survey)
 {
@@ -114,6 +127,8 @@ static void prepare(struct turn *turn, const json_t *survey)
     turn_option(turn, "--model", turn->model);
     turn_option(turn, "--effort", turn->attempt->effort);
     turn_option(turn, "--resume", turn->attempt->session);
+    if (turn->attempt->fork_of)
+        turn_args(turn, LIST("--resume", turn->attempt->fork_of, "--fork-session"));
 }
 
 static void read_event(struct turn *turn, const json_t *event)
@@ -144,6 +159,7 @@ const struct agent agent_grok = {
     .mentions = MENTIONS_BEFORE_WORDS,
     .find_access = find_access,
     .list_models = list_models,
+    .recall = recall,
     .survey = LIST("inspect", "--json"),
     .prepare = prepare,
     .read = read_event,

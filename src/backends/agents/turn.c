@@ -45,7 +45,10 @@ bool turn_is_plain(const char *text)
 
 void turn_session(struct turn *turn, const char *id)
 {
-    if (id && turn_is_plain(id) && !str_eq(id, turn->attempt->session_id))
+    if (str_eq(id, turn->attempt->fork_of))
+        outcome_unsafe(turn, "it joined the session instead of copying it. Update consult, and %s.",
+                       turn->seat->agent->install);
+    else if (id && turn_is_plain(id) && !str_eq(id, turn->attempt->session_id))
         turn->attempt->session_id = arena_strdup(turn->arena, id);
 }
 

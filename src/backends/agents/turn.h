@@ -5,7 +5,7 @@
 #ifndef BACKENDS_AGENTS_TURN_H
 #define BACKENDS_AGENTS_TURN_H
 
-#include "backends/agents/seat.h"
+#include "backends/agents/past.h"
 #include "backends/api/usage.h"
 
 struct turn {
@@ -13,6 +13,7 @@ struct turn {
     struct arena *arena; /* the attempt's */
     const struct seat *seat;
     const char *model; /* or NULL */
+    struct past past;  /* of the session that it goes on with or forks */
 
     /* What it is started with. */
     json_t *argv, *env;

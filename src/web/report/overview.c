@@ -25,6 +25,11 @@ void part_header(struct html *html, const json_t *run)
     add_fact(html, "Calls", html_int(html, run, "calls"));
     add_fact(html, "Workflow", js_str(run, "workflow"));
     add_fact(html, "Mode", js_str(run, "mode"));
+    if (js_at(run, "source"))
+        add_fact(html, "From a fork of",
+                 arena_printf(html->arena, "%s session %.8s", js_str_or(run, "source.agent", ""),
+                              js_str_or(run, "source.session_id", "")));
+    add_fact(html, "Folder", js_str(run, "source.cwd"));
     html_add(html, "</dl></header>");
 }
 
