@@ -37,6 +37,7 @@ const struct op *const ops[] = {
     &op_rag_delete_document,
     &op_rag_bulk_update_folders,
     &op_describe_project,
+    &op_render_markdown,
     &op_store_upload,
     &op_discard_upload,
     &op_install_embedder,

@@ -53,7 +53,7 @@ extern const struct op op_rag_update_doc_folder, op_rag_delete_document, op_rag_
 extern const struct param param_if_exists, param_into_folder;
 
 /* table_app.c */
-extern const struct op op_describe_project, op_store_upload, op_discard_upload;
+extern const struct op op_describe_project, op_store_upload, op_discard_upload, op_render_markdown;
 
 /* table_embedding.c */
 extern const struct op op_install_embedder, op_embed_documents;

@@ -1,9 +1,10 @@
-/* What only the web app's Ask and Knowledge pages call. */
+/* What only the web app's pages call. */
 #include "context/attachment.h"
 #include "context/uploads.h"
 #include "knowledge/extract.h"
 #include "knowledge/memories.h"
 #include "methods/chat.h"
+#include "methods/markup.h"
 #include "ops/rag.h"
 #include "ops/table.h"
 #include "os/env.h"
@@ -76,4 +77,30 @@ const struct op op_store_upload = {
     .params = PARAMS(&upload, &param_if_exists, &param_into_folder),
     .flags = OP_PAGE,
     .handler = rag_store_upload,
+};
+
+/* Below a page's own headings, as in a run's report. */
+#define TOP_HEADING 4
+
+static const struct param markdown = {
+    .name = "markdown",
+    .required = true,
+    .help = "What a model wrote",
+};
+
+static int convert(struct op_call *call, json_t *result, struct error *err)
+{
+    (void)err;
+    const char *text = js_str(call->args, "markdown");
+    js_set_str(result, "html", markup_to_html(call->site.arena, text, TOP_HEADING));
+    return 0;
+}
+
+const struct op op_render_markdown = {
+    .name = "render_markdown",
+    .group = "setup",
+    .summary = "Turn Markdown into HTML that runs nothing and loads nothing",
+    .params = PARAMS(&markdown),
+    .flags = OP_PAGE | OP_READ_ONLY,
+    .handler = convert,
 };
