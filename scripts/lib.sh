@@ -41,10 +41,12 @@ has_program shellcheck   | shellcheck           | shellcheck
 '
 AGENT_NEEDS='
 has_program rg           | ripgrep              |
+has_program bwrap        | bubblewrap           |
 has_program ps           | procps               |
 has_program ip           | iproute2             |
 has_program mount        | mount                |
 has_program nsenter      | util-linux           |
+has_program tmux         | tmux                 |
 '
 
 say() { echo "$*" >&2; }
