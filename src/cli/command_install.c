@@ -1,4 +1,6 @@
 /* install and uninstall, and how their results read. */
+#include "cli/command_install.h"
+
 #include <string.h>
 
 #include "base/format.h"
@@ -6,6 +8,7 @@
 #include "cli/command.h"
 #include "cli/command_keys.h"
 #include "cli/prompt.h"
+#include "cli/signals.h"
 #include "cli/ui.h"
 #include "ops/table_install.h"
 #include "os/env.h"
@@ -32,9 +35,9 @@ static void print_diff(struct cli *cli, const char *diff)
     }
 }
 
-static void print_host(struct cli *cli, const json_t *host, bool dry_run)
+static void print_host(struct cli *cli, const json_t *host, const char *suffix, bool dry_run)
 {
-    const char *title = js_str_or(host, "title", "");
+    const char *title = arena_printf(cli->arena, "%s%s", js_str_or(host, "title", ""), suffix);
     if (js_str(host, "problem")) {
         console_say(&cli->out, BOLD "%s:" PLAIN YELLOW " left alone." PLAIN " %s", title,
                     js_str(host, "problem"));
@@ -60,29 +63,51 @@ static void print_snippet(struct cli *cli, const json_t *snippet)
     console_print(&cli->out, buf_finish(&text, cli->arena));
 }
 
+void command_install_print_hooks(struct cli *cli, const json_t *result)
+{
+    bool dry_run = js_true(result, "dry_run");
+    js_each (file, js_at(result, "hooks"))
+        print_host(cli, file, " hooks", dry_run);
+    if (!dry_run && json_array_size(js_at(result, "restart")))
+        console_say(&cli->out, "\nRestart these to take up the change: %s.",
+                    format_names(cli->arena, js_at(result, "restart")));
+}
+
+static void print_switches(struct cli *cli, const json_t *switches, bool dry_run)
+{
+    const char *name;
+    json_t *value;
+    json_object_foreach (js_at(switches, "changes"), name, value)
+        console_say(&cli->out, BOLD "%s:" PLAIN " %s %s in %s", name,
+                    dry_run ? "would be set to" : "set to",
+                    json_is_string(value) ? json_string_value(value)
+                    : json_is_true(value) ? "on"
+                                          : "off",
+                    js_str_or(switches, "file", ""));
+}
+
 static void render_hosts(struct cli *cli, const json_t *result)
 {
     bool dry_run = js_true(result, "dry_run");
+    print_switches(cli, js_at(result, "switches"), dry_run);
     js_each (host, js_at(result, "hosts"))
-        print_host(cli, host, dry_run);
+        print_host(cli, host, "", dry_run);
+    command_install_print_hooks(cli, result);
     if (js_at(result, "snippet"))
         print_snippet(cli, js_at(result, "snippet"));
-    else if (!json_array_size(js_at(result, "hosts")))
+    else if (!js_at(result, "hosts.0") && !js_at(result, "hooks.0"))
         console_say(&cli->out, "consult is registered with no host, so there is nothing to undo.");
     else if (dry_run)
         console_say(&cli->out, "\nThis was a dry run, so nothing was changed.");
-    else if (json_array_size(js_at(result, "restart")))
-        console_say(&cli->out, "\nRestart these to take up the change: %s.",
-                    format_names(cli->arena, js_at(result, "restart")));
     js_each (warning, js_at(result, "warnings"))
         console_say(&cli->err, YELLOW "Warning:" PLAIN " %s", json_string_value(warning));
 }
 
-/* A script must be able to tell that a file was left alone. */
-static int present(struct cli *cli, const struct op *op, const json_t *result)
+int command_install_present(struct cli *cli, const struct op *op, const json_t *result,
+                            void (*render)(struct cli *cli, const json_t *result))
 {
-    int code = cli_present(cli, op, result, render_hosts);
-    return code == EXIT_DONE && !js_true(result, "complete") ? EXIT_FAILED : code;
+    int code = cli_present(cli, op, result, render);
+    return code == EXIT_DONE && json_is_false(js_at(result, "complete")) ? EXIT_FAILED : code;
 }
 
 static int offer_to_store(struct cli *cli, const json_t *variables)
@@ -107,11 +132,59 @@ static int offer_the_app(struct cli *cli)
                                                       : EXIT_DONE;
 }
 
-static int run_install(struct cli *cli, const json_t *args)
+static const struct {
+    const char *name, *question;
+} questions[] = {
+    {"sessions",
+     "Turn on live sessions? An agent could then list your other open Claude Code, Codex and Grok "
+     "sessions, and question a read-only fork of one. A fork knows the whole conversation, "
+     "including anything pasted into it, and can reveal it to another vendor's model. `repo` "
+     "allows this within one repository, and `machine` between all your sessions."},
+    {"messages", "Turn on messages? Agents could then write to those sessions, and wake idle ones. "
+                 "This adds hooks to each agent's settings."},
+    {"tasks", "Turn on tasks? An agent could then start Codex or Grok workers, which edit files "
+              "and run commands in the background."},
+};
+
+static const char *const *choices_of(const char *name)
 {
-    const json_t *result = cli_watch(cli, &op_install, (json_t *)args);
+    const struct param *const *param = install_params;
+    while (!str_eq((*param)->name, name))
+        param++;
+    return (*param)->choices;
+}
+
+/* Adds the user's answers to `args`. A dry run tells what is still to be decided. */
+static void ask_about_switches(struct cli *cli, json_t *args)
+{
+    struct error ignored; /* the real run will say the same */
+    json_t *trial = js_own(cli->arena, json_deep_copy(args));
+    js_set_bool(trial, "dry_run", true);
+    const json_t *switches = js_at(cli_fetch(cli, "install", trial, &ignored), "switches");
+    const char **undecided = js_names(cli->arena, js_at(switches, "undecided"));
+    for (size_t i = 0; i < COUNT(questions); i++) {
+        const char *name = questions[i].name;
+        bool has_sessions =
+            !str_eq(js_str_or(args, "sessions", js_str(switches, "sessions")), "off");
+        if (str_index(undecided, name) < 0 || (str_eq(name, "messages") && !has_sessions))
+            continue;
+        const char *answer = prompt_choice(cli, questions[i].question, choices_of(name));
+        if (!answer)
+            return;
+        js_set_str(args, name, answer);
+    }
+}
+
+static int run_install(struct cli *cli, const json_t *given)
+{
+    json_t *args = js_own(cli->arena, json_deep_copy(given));
+    if (!js_true(args, "dry_run") && prompt_is_possible(cli))
+        ask_about_switches(cli, args);
+    if (signals_caught())
+        return EXIT_FAILED;
+    const json_t *result = cli_watch(cli, &op_install, args);
     const json_t *shell_keys = js_at(result, "shell_keys");
-    int code = present(cli, &op_install, result);
+    int code = command_install_present(cli, &op_install, result, render_hosts);
     if (!shell_keys || js_true(args, "dry_run") || !prompt_is_possible(cli))
         return code;
     int offered =
@@ -121,7 +194,8 @@ static int run_install(struct cli *cli, const json_t *args)
 
 static int run_uninstall(struct cli *cli, const json_t *args)
 {
-    return present(cli, &op_uninstall, cli_watch(cli, &op_uninstall, (json_t *)args));
+    return command_install_present(cli, &op_uninstall,
+                                   cli_watch(cli, &op_uninstall, (json_t *)args), render_hosts);
 }
 
 const struct command command_install = {
@@ -130,7 +204,8 @@ const struct command command_install = {
     .op = "install",
     .params = install_params,
     .run = run_install,
-    .examples = {"install", "install claude zed --dry-run", "install --replace"},
+    .examples = {"install", "install claude zed --dry-run", "install --replace",
+                 "install --sessions=repo --messages=on"},
 };
 
 const struct command command_uninstall = {

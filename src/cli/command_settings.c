@@ -2,7 +2,9 @@
 #include "base/format.h"
 #include "base/str.h"
 #include "cli/command.h"
+#include "cli/command_install.h"
 #include "cli/table.h"
+#include "ops/table_install.h"
 
 static const char *format_value(struct arena *arena, const json_t *value)
 {
@@ -56,6 +58,7 @@ static void print_change(struct cli *cli, const json_t *result, const json_t *it
                 format_value(cli->arena, js_at(item, "value")));
     if (str_starts(source, "CONSULT_"))
         console_say(&cli->err, YELLOW "Warning:" PLAIN " %s overrides the file. Unset it.", source);
+    command_install_print_hooks(cli, result);
 }
 
 static void render_settings(struct cli *cli, const json_t *result)
@@ -68,11 +71,18 @@ static void render_settings(struct cli *cli, const json_t *result)
         print_one(cli, js_at(result, "settings.0"));
 }
 
+static int run_settings(struct cli *cli, const json_t *args)
+{
+    return command_install_present(cli, &op_settings, cli_watch(cli, &op_settings, (json_t *)args),
+                                   render_settings);
+}
+
 const struct command command_settings = {
     .name = "settings",
     .words = {{"KEY", "key", WORD_OPTIONAL}, {"VALUE", "value", WORD_OPTIONAL}},
     .op = "settings",
-    .render = render_settings,
+    .params = settings_params,
+    .run = run_settings,
     .examples = {"settings", "settings max_run_usd 2", "settings tiers.mine claude-opus,cli/codex",
                  "settings max_run_usd --unset"},
 };

@@ -37,19 +37,44 @@ static const char *read_line(struct arena *arena)
     return signals_caught() ? NULL : text;
 }
 
-bool prompt_agrees(struct cli *cli, const char *question)
+/* The trimmed answer, or NULL if none came. */
+static const char *ask(struct cli *cli, const char *question, const char *cue)
 {
     signals_catch();
     console_say(&cli->err, "\n%s", question);
-    console_print(&cli->err, "[Y/n] ");
+    console_print(&cli->err, cue);
     const char *line = read_line(cli->arena);
     signals_release();
     if (!str_ends(line, "\n")) {
         console_print(&cli->err, "\n");
-        return false;
+        return NULL;
     }
-    const char *word = str_trim(cli->arena, line);
-    return !*word || !strcasecmp(word, "y") || !strcasecmp(word, "yes");
+    return str_trim(cli->arena, line);
+}
+
+static bool is_yes(const char *word)
+{
+    return !strcasecmp(word, "y") || !strcasecmp(word, "yes");
+}
+
+bool prompt_agrees(struct cli *cli, const char *question)
+{
+    const char *word = ask(cli, question, "[Y/n] ");
+    return word && (!*word || is_yes(word));
+}
+
+const char *prompt_choice(struct cli *cli, const char *question, const char *const *choices)
+{
+    const char *cue = arena_printf(cli->arena, "[%s; Enter for %s] ",
+                                   str_join(cli->arena, choices, "/"), *choices);
+    for (const char *word; (word = ask(cli, question, cue)); question = "Type one of these.") {
+        if (!*word || !strcasecmp(word, "n") || !strcasecmp(word, "no") || is_yes(word))
+            return choices[is_yes(word)];
+        for (const char *const *choice = choices; *choice; choice++)
+            if (!strcasecmp(word, *choice))
+                return *choice;
+    }
+    return NULL;
 }
 
 const char *prompt_secret(struct cli *cli, const char *question)

@@ -8,7 +8,8 @@
 #include "net/url.h"
 #include "ops/setting.h"
 #include "os/path.h"
-#include "setup/document.h"
+#include "setup/install.h"
+#include "setup/switches.h"
 
 /* A provider's headers may carry a token of their own, and so may its URL. */
 static json_t *new_masked(struct arena *arena, const json_t *value, bool is_secret)
@@ -123,6 +124,21 @@ static int check_removal(const struct setting_scene *scene, const char *text, st
                      str_join(arena, fault.keys, "."));
 }
 
+/* The text to save, or NULL if the change to sessions, messages or tasks is refused. */
+static const char *guard_switches(const struct setting_scene *scene, const struct document *config,
+                                  const char *text, bool wants_messages, struct error *err)
+{
+    struct arena *arena = config->arena;
+    const json_t *below = scene->below->settings;
+    const json_t *before = switches_overlay(arena, below, scene->config);
+    const json_t *after = switches_overlay(arena, below, edit_read(arena, &edit_jsonc, text, err));
+    if (switches_check(before, after, wants_messages, err) < 0)
+        return NULL;
+    return switches_strand_messages(before, after)
+               ? document_edit(config, text, KEYS("messages"), json_false(), err)
+               : text;
+}
+
 static int change(struct op_call *call, struct setting_path *path, json_t *result,
                   struct error *err)
 {
@@ -140,6 +156,9 @@ static int change(struct op_call *call, struct setting_path *path, json_t *resul
     if (old_key && json_object_get(scene.config, old_key))
         text = document_edit(config, text, KEYS(old_key), NULL, err);
     if (!text || (!typed && check_removal(&scene, text, err) < 0))
+        return -1;
+    bool wants_messages = str_eq(*path->keys, "messages") && json_is_true(value);
+    if (!(text = guard_switches(&scene, config, text, wants_messages, err)))
         return -1;
     bool changed = !str_eq(text, config->text);
     js_set_bool(result, "changed", changed);
@@ -172,6 +191,30 @@ static int show(struct op_call *call, const struct setting_path *changed, json_t
     return 0;
 }
 
+static int change_under_lock(struct op_call *call, struct setting_path *path, json_t *result,
+                             struct error *err)
+{
+    struct arena *hold = arena_new();
+    int status =
+        document_lock(hold, engine_home(call->site.engine), err) < 0 ? -1 : USER_FILE_CHANGED;
+    for (int i = 0; i < DOCUMENT_ATTEMPTS && status == USER_FILE_CHANGED; i++)
+        status = change(call, path, result, err);
+    arena_free(hold);
+    return status == 0 ? 0 : -1;
+}
+
+static int follow_with_hooks(struct op_call *call, json_t *result, struct error *err)
+{
+    json_t *outcome = js_own(call->site.arena, json_object());
+    if (install_hooks(call->site.catalog, outcome, err) < 0) {
+        error_prefix(err, "The setting is saved, but the hook files are as they were. ");
+        return -1;
+    }
+    for (const char *const *key = KEYS("hooks", "complete", "restart"); *key; key++)
+        js_copy(result, outcome, *key);
+    return 0;
+}
+
 int settings_run(struct op_call *call, json_t *result, struct error *err)
 {
     bool sets = js_str(call->args, "value") != NULL, unsets = js_true(call->args, "unset");
@@ -179,13 +222,9 @@ int settings_run(struct op_call *call, json_t *result, struct error *err)
         return fail_with(err, ERROR_INVALID_INPUT,
                          "Write `consult settings KEY VALUE` or `consult settings KEY --unset`.");
     struct setting_path path = {0};
-    int status = 0;
-    if (sets || unsets) {
-        if (document_lock(call->site.arena, engine_home(call->site.engine), err) < 0)
-            return -1;
-        status = USER_FILE_CHANGED;
-    }
-    for (int i = 0; i < DOCUMENT_ATTEMPTS && status == USER_FILE_CHANGED; i++)
-        status = change(call, &path, result, err);
-    return status == 0 ? show(call, &path, result, err) : -1;
+    if (((sets || unsets) && change_under_lock(call, &path, result, err) < 0) ||
+        show(call, &path, result, err) < 0)
+        return -1;
+    bool bears_on_hooks = path.keys && str_index(KEYS("sessions", "messages"), *path.keys) >= 0;
+    return bears_on_hooks ? follow_with_hooks(call, result, err) : 0;
 }

@@ -5,6 +5,7 @@
 #include "ops/call.h"
 #include "ops/settings.h"
 #include "setup/install.h"
+#include "setup/switches.h"
 
 static const struct param hosts = {
     .name = "hosts",
@@ -24,6 +25,36 @@ static const struct param replace = {
     .help = "Swap the entries of the tools that consult replaces, keeping their environment",
 };
 
+static const char *const off_or_on[] = {"off", "on", NULL};
+
+static const struct param sessions = {
+    .name = "sessions",
+    .choices = session_scope_names,
+    .help = "Whose live sessions agents may list and ask",
+};
+
+static const struct param messages = {
+    .name = "messages",
+    .choices = off_or_on,
+    .help = "Whether agents may send messages to those sessions, through hooks",
+};
+
+static const struct param tasks = {
+    .name = "tasks",
+    .choices = off_or_on,
+    .help = "Whether agents may start workers that edit files",
+};
+
+static json_t *wishes_of(const struct op_call *call)
+{
+    json_t *wishes = js_own(call->site.arena, json_object());
+    js_copy(wishes, call->args, "sessions");
+    for (const char *const *name = KEYS("messages", "tasks"); *name; name++)
+        if (js_str(call->args, *name))
+            js_set_bool(wishes, *name, str_eq(js_str(call->args, *name), "on"));
+    return wishes;
+}
+
 static struct install_options options_of(const struct op_call *call)
 {
     struct arena *arena = call->site.arena;
@@ -32,6 +63,7 @@ static struct install_options options_of(const struct op_call *call)
         .hosts = str_split(arena, str_replace(arena, names, " ", ","), ','),
         .replace = js_true(call->args, "replace"),
         .dry_run = js_true(call->args, "dry_run"),
+        .switches = wishes_of(call),
     };
 }
 
@@ -48,7 +80,8 @@ static int uninstall(struct op_call *call, json_t *result, struct error *err)
     return uninstall_run(call->site.arena, engine_home(call->site.engine), &options, result, err);
 }
 
-const struct param *const install_params[] = {&hosts, &replace, &dry_run, NULL};
+const struct param *const install_params[] = {&hosts, &replace, &sessions, &messages,
+                                              &tasks, &dry_run, NULL};
 const struct param *const uninstall_params[] = {&hosts, &dry_run, NULL};
 
 const struct op op_install = {
@@ -83,11 +116,13 @@ static const struct param unset = {
     .help = "Take the setting out of config.json, so that its default applies",
 };
 
+const struct param *const settings_params[] = {&key, &value, &unset, NULL};
+
 const struct op op_settings = {
     .name = "settings",
     .group = "setup",
     .summary = "Show the settings, or change one",
-    .params = PARAMS(&key, &value, &unset),
+    .params = settings_params,
     .flags = OP_PAGE,
     .handler = settings_run,
 };

@@ -4,6 +4,7 @@
 
 #include "ops/table.h"
 
-extern const struct param *const install_params[], *const uninstall_params[];
+extern const struct param *const install_params[], *const uninstall_params[],
+                                                       *const settings_params[];
 
 #endif

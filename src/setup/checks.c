@@ -7,6 +7,8 @@
 #include "catalog/roles.h"
 #include "catalog/vault.h"
 #include "os/process.h"
+#include "peers/features.h"
+#include "setup/hook_files.h"
 #include "setup/install.h"
 #include "setup/registration.h"
 #include "store/store.h"
@@ -150,6 +152,25 @@ static void check_hosts(struct catalog *catalog, json_t *checks)
     }
 }
 
+static void check_switches(const struct catalog *catalog, json_t *checks)
+{
+    static const char *const scopes[] = {
+        [SCOPE_OFF] = "Off",
+        [SCOPE_REPO] = "On, within each repository",
+        [SCOPE_MACHINE] = "On, for the whole machine",
+    };
+    struct peer_features features = peer_features(catalog);
+    checks_add(checks, "peers", "sessions", CHECK_OK, scopes[features.sessions]);
+    if (js_true(catalog->settings, "messages") && !features.messages)
+        checks_add(checks, "peers", "messages", CHECK_FAULT,
+                   "They are set, but need live sessions. Run `consult settings sessions repo`, or "
+                   "`consult settings messages off`.");
+    else
+        checks_add(checks, "peers", "messages", CHECK_OK, features.messages ? "On" : "Off");
+    checks_add(checks, "peers", "tasks", CHECK_OK, features.tasks ? "On" : "Off");
+    hook_files_check(catalog, features.messages, checks);
+}
+
 void checks_run(struct catalog *catalog, json_t *checks)
 {
     check_program(catalog, checks);
@@ -159,4 +180,5 @@ void checks_run(struct catalog *catalog, json_t *checks)
     check_advisors(catalog, checks);
     check_panel(catalog, checks);
     check_hosts(catalog, checks);
+    check_switches(catalog, checks);
 }

@@ -74,8 +74,7 @@ bool entry_is_ours(struct arena *arena, const struct server *server, const char 
            (str_eq(path_name(*words), ENTRY_NAME) && str_index(words, "serve") > 0);
 }
 
-/* A link that is there already is better than the file that it leads to. */
-static const char *choose_program(struct arena *arena, const char *old, const char *program)
+const char *entry_choose_program(struct arena *arena, const char *old, const char *program)
 {
     bool is_link = !str_eq(path_real(arena, program), program);
     return !is_link && leads_to(arena, old, program) ? old : program;
@@ -119,12 +118,21 @@ static json_t *new_arguments(struct arena *arena, const char *const *old, double
     return args;
 }
 
+static void add_missing(json_t *object, json_t *defaults)
+{
+    const char *key;
+    json_t *value;
+    json_object_foreach (defaults, key, value)
+        add_missing(json_object_get(object, key), value);
+    json_object_update_missing(object, defaults);
+}
+
 json_t *entry_build(struct arena *arena, const struct host *host, const struct server *server,
                     const json_t *ours)
 {
     json_t *entry = js_own(arena, must(ours ? json_deep_copy(ours) : json_object()));
     const char **old = entry_words(arena, ours);
-    json_t *program = js_text(choose_program(arena, *old, server->program));
+    json_t *program = js_text(entry_choose_program(arena, *old, server->program));
     if (host->type && !ours)
         js_set_str(entry, "type", host->type);
     json_t *command = js_set(entry, "command", host->command_is_list ? json_array() : program);
@@ -134,7 +142,7 @@ json_t *entry_build(struct arena *arena, const struct host *host, const struct s
     double timeout_s = set_timeout(&host->timeout, entry);
     json_array_extend(args, js_own(arena, new_arguments(arena, old + (*old != NULL), timeout_s)));
 
-    json_object_update_missing(entry, js_read(arena, host->extras));
+    add_missing(entry, js_read(arena, host->extras));
     if (js_at(ours, "command.env"))
         json_object_update(make_env(host, entry), entry_env(host, ours));
     if (server->home)
@@ -213,8 +221,12 @@ json_t *entry_mask(struct arena *arena, const struct host *host, const json_t *e
     show_safe_words(masked, entry, "type");
     show_safe_words(masked, entry, "command");
     show_safe_words(masked, entry, "args");
-    for (const char **key = js_names(arena, js_read(arena, host->extras)); *key; key++)
+    const json_t *extras = js_read(arena, host->extras);
+    for (const char **key = js_names(arena, extras); *key; key++) {
         show_safe_words(masked, entry, *key);
+        if (json_equal(js_at(entry, *key), js_at(extras, *key)))
+            js_copy(masked, entry, *key);
+    }
     if (entry_env(host, masked))
         js_copy(entry_env(host, masked), entry_env(host, entry), "CONSULT_HOME");
     return masked;

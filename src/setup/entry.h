@@ -26,6 +26,9 @@ bool entry_is_off(const json_t *entry);
 bool entry_is_ours(struct arena *arena, const struct server *server, const char *known,
                    const json_t *entry);
 
+/* `program`, unless `old` (or NULL) is a link to it, which is better since it outlasts upgrades. */
+const char *entry_choose_program(struct arena *arena, const char *old, const char *program);
+
 /* Our entry for the host. `ours`, unless NULL, is the one there now: the user's changes stay. */
 json_t *entry_build(struct arena *arena, const struct host *host, const struct server *server,
                     const json_t *ours);

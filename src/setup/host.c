@@ -30,8 +30,9 @@ const struct host hosts[] = {
         .format = &edit_toml,
         .key = "mcp_servers",
         .timeout = {"tool_timeout_sec", 1, PATIENT_S},
-        /* Headless, it refuses every tool that it would have asked about. */
-        .extras = "{\"default_tools_approval_mode\": \"approve\"}",
+        /* Headless, it refuses every tool that it would have asked about. One starts a writer. */
+        .extras = "{\"default_tools_approval_mode\": \"approve\","
+                  " \"tools\": {\"dispatch_task\": {\"approval_mode\": \"prompt\"}}}",
     },
     {
         .name = "grok",

@@ -8,8 +8,10 @@
 #include "base/utf8.h"
 #include "catalog/vault.h"
 #include "os/path.h"
+#include "setup/hook_files.h"
 #include "setup/preview.h"
 #include "setup/registration.h"
+#include "setup/switches.h"
 #include "setup/tour.h"
 
 /* Our entry, with the environment of those that it replaces. Their names go into `replaced`. */
@@ -154,17 +156,37 @@ static int check_server(const struct server *server, struct error *err)
     return 0;
 }
 
+static void follow_messages(struct tour *tour, const struct catalog *catalog)
+{
+    if (peer_features(catalog).messages)
+        hook_files_add(tour);
+    else
+        hook_files_remove(tour, true);
+}
+
+int install_hooks(const struct catalog *catalog, json_t *result, struct error *err)
+{
+    const struct install_options options = {.hosts = (const char *const[]){NULL}};
+    struct tour *tour = tour_begin(catalog->arena, catalog->home, &options, result, err);
+    if (!tour || (peer_features(catalog).messages && check_server(&tour->server, err) < 0))
+        return -1;
+    follow_messages(tour, catalog);
+    return 0;
+}
+
 int install_run(struct catalog *catalog, const struct install_options *options, json_t *result,
                 struct error *err)
 {
     struct arena *arena = catalog->arena;
     struct tour *tour = tour_begin(arena, catalog->home, options, result, err);
-    if (!tour || check_server(&tour->server, err) < 0)
+    if (!tour || check_server(&tour->server, err) < 0 ||
+        switches_set(catalog, options->switches, options->dry_run, result, err) < 0)
         return -1;
     js_set_str(result, "program", tour->server.program);
     for (const struct host *host = hosts; host->name; host++)
         if (tour_includes(tour, host, host_is_here(arena, host)))
             tour_visit(tour, host, host_file(arena, host), install_in);
+    follow_messages(tour, catalog);
     if (!json_array_size(js_at(result, "hosts")))
         json_object_set(result, "snippet", registration_snippet(catalog));
 

@@ -82,6 +82,30 @@ const char *record_backup(const struct record *record, const json_t *receipt)
     return backup_path(record, receipt, "original");
 }
 
+const struct document *record_original(const struct record *record, const json_t *receipt,
+                                       const struct edit_format *format)
+{
+    if (!receipt)
+        return NULL;
+    struct error ignored;
+    const struct document *original =
+        document_open(record->arena, record_backup(record, receipt), format, &ignored);
+    bool existed = !json_is_false(js_at(receipt, "existed"));
+    return original && original->file.exists == existed ? original : NULL;
+}
+
+const char **record_files(const struct record *record, const struct host *host)
+{
+    json_t *files = js_own(record->arena, must(json_object()));
+    js_each (receipt, record->receipts)
+        if (str_eq(js_str(receipt, "host"), host->name))
+            js_set_bool(files, js_str(receipt, "file"), true);
+    const char *current = host_file(record->arena, host);
+    if (file_exists(current))
+        js_set_bool(files, current, true);
+    return js_names(record->arena, files);
+}
+
 static int back_up(const char *path, struct content content, struct error *err)
 {
     if (content.bytes)

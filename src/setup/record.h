@@ -31,6 +31,13 @@ bool record_is_current(const json_t *receipt, const struct document *document);
 /* The path of a receipt's backup, which exists only if the file did. */
 const char *record_backup(const struct record *record, const json_t *receipt);
 
+/* The file as it was before install, or NULL if that is not known or there is no `receipt`. */
+const struct document *record_original(const struct record *record, const json_t *receipt,
+                                       const struct edit_format *format);
+
+/* Where a host's file is now, and where it was when a variable that moves it was set. */
+const char **record_files(const struct record *record, const struct host *host);
+
 /* An edit that install is about to make. */
 struct record_change {
     const struct host *host;

@@ -73,19 +73,6 @@ const char *survey_obstacle(const struct survey *survey, bool replace)
                         file);
 }
 
-/* The file as it was before install, or NULL if that is not known. */
-static const struct document *open_original(const struct survey *survey)
-{
-    if (!survey->receipt)
-        return NULL;
-    struct error ignored;
-    const struct document *original =
-        document_open(survey->arena, record_backup(survey->record, survey->receipt),
-                      survey->host->format, &ignored);
-    bool existed = !json_is_false(js_at(survey->receipt, "existed"));
-    return original && original->file.exists == existed ? original : NULL;
-}
-
 static void put_back_replaced(const struct survey *survey, const json_t *old_servers,
                               struct undoing *undoing)
 {
@@ -128,7 +115,8 @@ static int undo_by_editing(const struct survey *survey, const struct document *o
 int survey_undo(const struct survey *survey, struct undoing *undoing, struct error *err)
 {
     struct arena *arena = survey->arena;
-    const struct document *original = open_original(survey);
+    const struct document *original =
+        record_original(survey->record, survey->receipt, survey->host->format);
     *undoing = (struct undoing){
         .content = document_content(survey->document),
         .servers = js_own(arena, must(json_object())),

@@ -27,6 +27,7 @@ struct tour *tour_begin(struct arena *arena, const char *home,
     js_set_bool(result, "dry_run", options->dry_run);
     js_set_bool(result, "complete", true);
     js_set(result, "hosts", json_array());
+    js_set(result, "hooks", json_array());
     js_set(result, "restart", json_array());
     js_set(result, "warnings", json_array());
     return tour->record ? tour : NULL;
@@ -48,8 +49,9 @@ void tour_note(json_t *row, const char *format, ...)
     buf_release(&note);
 }
 
-static json_t *new_row(struct arena *arena, const struct host *host, const char *path)
+json_t *tour_row(const struct tour *tour, const struct host *host, const char *path)
 {
+    struct arena *arena = tour->arena;
     json_t *row = js_own(arena, must(json_object()));
     js_set_str(row, "host", host->name);
     js_set_str(row, "title", host->title);
@@ -83,19 +85,26 @@ void tour_visit(struct tour *tour, const struct host *host, const char *path, to
     json_t *row = NULL;
     int status = USER_FILE_CHANGED;
     for (int i = 0; i < DOCUMENT_ATTEMPTS && status == USER_FILE_CHANGED; i++) {
-        row = new_row(tour->arena, host, path);
+        row = tour_row(tour, host, path);
         const struct survey *survey = survey_take(tour->record, &tour->server, host, path, &err);
         status = survey ? step_once(tour, survey, row, step, &err) : -1;
     }
-    if (status != 0) {
+    tour_report(tour, "hosts", row, status == 0 ? NULL : &err);
+}
+
+void tour_report(struct tour *tour, const char *list, json_t *row, const struct error *problem)
+{
+    if (problem) {
         js_set_str(row, "action", "left_alone");
-        js_set_str(row, "problem", err.message);
+        js_set_str(row, "problem", problem->message);
         json_array_clear(js_at(row, "notes"));
         js_set_bool(tour->result, "complete", false);
     }
-    const char *action = js_str(row, "action");
+    const char *action = js_str(row, "action"), *title = js_str(row, "title");
     if (action)
-        json_array_append(js_at(tour->result, "hosts"), row);
-    if (action && !js_str(row, "problem") && !str_eq(action, "unchanged"))
-        js_push(js_at(tour->result, "restart"), js_text(host->title));
+        json_array_append(js_at(tour->result, list), row);
+    json_t *restart = js_at(tour->result, "restart");
+    if (action && !js_str(row, "problem") && !str_eq(action, "unchanged") &&
+        str_index(js_names(tour->arena, restart), title) < 0)
+        js_push(restart, js_text(title));
 }

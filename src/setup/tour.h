@@ -28,6 +28,12 @@ bool tour_includes(const struct tour *tour, const struct host *host, bool here);
 /* Runs a step on a file, again if the file changed meanwhile. A row with no action is dropped. */
 void tour_visit(struct tour *tour, const struct host *host, const char *path, tour_step *step);
 
+/* A row for a host's file, with no action yet. The arena owns it. */
+json_t *tour_row(const struct tour *tour, const struct host *host, const char *path);
+
+/* Adds a row that has an action, or a `problem` (else NULL), to that list of the result. */
+void tour_report(struct tour *tour, const char *list, json_t *row, const struct error *problem);
+
 /* Adds a sentence to the `notes` of a row. */
 void tour_note(json_t *row, const char *format, ...) PRINTF(2);
 

@@ -1,9 +1,8 @@
 #include "setup/install.h"
 
-#include "base/alloc.h"
-#include "base/str.h"
 #include "os/file.h"
 #include "os/path.h"
+#include "setup/hook_files.h"
 #include "setup/preview.h"
 #include "setup/tour.h"
 
@@ -47,19 +46,6 @@ static int uninstall_from(struct tour *tour, const struct survey *survey, json_t
     return record_forget(tour->record, survey->receipt, has_stranded, err);
 }
 
-/* Where the host's file is now, and where it was when a variable that moves it was set. */
-static const char **files_of(const struct tour *tour, const struct host *host)
-{
-    json_t *files = js_own(tour->arena, must(json_object()));
-    js_each (receipt, tour->record->receipts)
-        if (str_eq(js_str(receipt, "host"), host->name))
-            js_set_bool(files, js_str(receipt, "file"), true);
-    const char *current = host_file(tour->arena, host);
-    if (file_exists(current))
-        js_set_bool(files, current, true);
-    return js_names(tour->arena, files);
-}
-
 int uninstall_run(struct arena *arena, const char *home, const struct install_options *options,
                   json_t *result, struct error *err)
 {
@@ -69,9 +55,10 @@ int uninstall_run(struct arena *arena, const char *home, const struct install_op
     /* Folders that install made may hold several hosts' files, so they go last. */
     const json_t *receipts = js_own(arena, json_deep_copy(tour->record->receipts));
     for (const struct host *host = hosts; host->name; host++)
-        for (const char **file = files_of(tour, host); *file; file++)
+        for (const char **file = record_files(tour->record, host); *file; file++)
             if (tour_includes(tour, host, true))
                 tour_visit(tour, host, *file, uninstall_from);
+    hook_files_remove(tour, false);
     for (size_t i = json_array_size(receipts); i && !options->dry_run; i--) {
         const char **folders = js_names(arena, js_at(json_array_get(receipts, i - 1), "folders"));
         for (; *folders; folders++)

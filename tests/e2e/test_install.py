@@ -38,6 +38,8 @@ XAI_API_KEY = "{KEY}" # mine
 [tui]
 """
 
+ASKS_FIRST = {"dispatch_task": {"approval_mode": "prompt"}}
+
 
 def test_each_host_gets_an_entry_in_its_own_shape(sandbox: Sandbox) -> None:
     program = str(sandbox.binary)
@@ -46,7 +48,7 @@ def test_each_host_gets_an_entry_in_its_own_shape(sandbox: Sandbox) -> None:
     expected = dict.fromkeys(HOSTS, plain) | {
         "claude": plain | {"type": "stdio"},
         "vscode": plain | {"type": "stdio"},
-        "codex": patient | {"tool_timeout_sec": 960, "default_tools_approval_mode": "approve"},
+        "codex": patient | {"tool_timeout_sec": 960, "default_tools_approval_mode": "approve", "tools": ASKS_FIRST},
         "gemini": patient | {"timeout": 960_000},
         "cline": patient | {"timeout": 960},
         "roo": patient | {"timeout": 960},
@@ -156,6 +158,7 @@ def test_the_users_changes_to_our_entry_stay(sandbox: Sandbox) -> None:
         "tool_timeout_sec": 120,
         "env": {"A": "b"},
         "default_tools_approval_mode": "prompt",
+        "tools": ASKS_FIRST,
     }
     assert "# mine" in path.read_text()
 

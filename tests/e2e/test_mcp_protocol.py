@@ -96,7 +96,7 @@ def test_a_subscription_is_acknowledged_and_lasts_until_the_end(sandbox: Sandbox
     )
     tools(server)
 
-    assert agreed["params"] == {"notifications": {}, "_meta": {META + "subscriptionId": "kept"}}
+    assert agreed["params"] == wish | {"_meta": {META + "subscriptionId": "kept"}}
     assert not server.is_answered("kept")
     server.close()
     assert server.response("kept")["result"]["_meta"][META + "subscriptionId"] == "kept"

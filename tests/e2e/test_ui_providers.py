@@ -5,10 +5,10 @@ import re
 
 from playwright.sync_api import Locator, Page, Response, expect
 
-from support import MockProvider, Sandbox, made_up_key, provider_urls
+from support import MockProvider, Sandbox, made_up_key, provider_urls, wait_until
 from support.browser import App
 from support.exchange import Json
-from support.hosts import parse
+from support.hosts import host_file, parse
 from support.mcp_client import Connection
 from support.runs import QUESTION, question, statuses
 from support.stand_in import StandIn
@@ -261,3 +261,26 @@ def test_changes_made_at_once_lose_none(app: App, sandbox: Sandbox) -> None:
     )
     assert all(command.result()["changed"] for command in commands)
     assert sorted(config(sandbox)["tiers"]) == names
+
+
+def test_the_switches_edit_hook_files_and_show_the_trust_step(sandbox: Sandbox, app: App) -> None:
+    hooks = host_file(sandbox, "codex", "").with_name("hooks.json")
+    page = app.open("providers")
+    together = part(page, "Agents together")
+    messages = together.get_by_role("switch", name="Messages")
+    expect(together).to_contain_text("another vendor's model")
+
+    messages.click()
+    expect(together).to_contain_text("Messages need live sessions")
+    expect(messages).not_to_be_checked()
+    save(page, "Live sessions", "repo")
+    messages.check()
+
+    expect(entry(page, "Agents together", "Codex")).to_contain_text("type /hooks in Codex")
+    assert "hook codex" in hooks.read_text()
+    together.get_by_role("switch", name="Tasks").check()
+    wait_until(lambda: config(sandbox).get("tasks"))
+    save(page, "Live sessions", "off")
+    expect(messages).not_to_be_checked()
+    expect(entry(page, "Agents together", "Codex")).to_contain_text("Hooks removed")
+    assert not hooks.exists()

@@ -213,7 +213,13 @@ export function settingForm(session, row) {
   };
   const write = async (text) => {
     const typed = kind.read(control);
-    await session.change(key, text);
+    try {
+      await session.change(key, text);
+    } catch (error) {
+      // A switch shows what is so, and a refused one has changed nothing.
+      if (kind.savesAtOnce) setEdited(false);
+      throw error;
+    }
     if (element.contains(document.activeElement)) control.focus();
     // The user may have typed on meanwhile.
     setEdited(isEdited && kind.read(control) !== typed);

@@ -4,6 +4,7 @@ import { action, badge, h, heading, reconcile, sentence } from "../lib/dom.js";
 import { count } from "../lib/format.js";
 import { KINDS, section, settingForms, usableModels } from "./providers-forms.js";
 import { keysSection } from "./providers-keys.js";
+import { peersSection } from "./providers-peers.js";
 import { serversSection } from "./providers-servers.js";
 import { tierNames, tiersSection } from "./providers-tiers.js";
 
@@ -183,6 +184,7 @@ const SECTIONS = [
     create: settings("Limits", "No call is made that could pass a cap or the ceiling.", LIMITS),
   },
   { name: "files", create: settings("Files", "What agents may send from this machine.", FILES) },
+  { name: "peers", create: peersSection },
 ];
 
 /** What the sections share: the latest state, and the ways to change it. */
@@ -238,7 +240,8 @@ class Session {
 
   /** Resolves once `state` has the settings and keys as the operation left them. */
   async write(op, args) {
-    await this.call(op, args);
+    const { hooks } = await this.call(op, args);
+    if (hooks) this.state.hooks = hooks;
     await this.#readFiles();
   }
 
