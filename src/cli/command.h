@@ -46,7 +46,8 @@ struct command {
 extern const struct command *const commands[];
 
 /* Rows that stand beside their renderers, in the files command_*.c. */
-extern const struct command command_ask, command_agents, command_review;
+extern const struct command command_ask, command_agents, command_review, command_sessions;
+extern const struct command command_sessions_ask;
 extern const struct command command_refine, command_sequence, command_vote, command_eval;
 extern const struct command command_delphi, command_factcheck, command_run, command_workflows;
 extern const struct command command_chat, command_chat_continue, command_chat_end;
@@ -56,6 +57,9 @@ extern const struct command command_docs, command_docs_add, command_docs_search,
     command_docs_remember, command_docs_memories, command_docs_setup, command_docs_embed;
 extern const struct command command_keys, command_keys_list, command_keys_set, command_keys_rm,
     command_keys_test, command_keys_master, command_keys_reset;
+extern const struct command command_tasks, command_tasks_start, command_tasks_show,
+    command_tasks_cancel;
+extern const struct command command_sessions_send, command_hook;
 extern const struct command command_install, command_uninstall, command_settings, command_doctor;
 
 /* An unknown name is an ERROR_INVALID_INPUT with near matches. */

@@ -17,9 +17,6 @@ struct git {
     json_t *options;     /* what comes before each command's own arguments */
 };
 
-/* The nearest folder with a .git, from the resolved `folder` upwards, or NULL. */
-const char *git_find_top(struct arena *arena, const char *folder);
-
 /* The repository that `path` is in. The arena owns it. */
 const struct git *git_open(struct arena *arena, const struct roots *roots, const char *path,
                            struct error *err);

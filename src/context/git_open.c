@@ -3,9 +3,9 @@
 
 #include <limits.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #include "base/str.h"
+#include "context/git_layout.h"
 #include "os/file.h"
 #include "os/path.h"
 
@@ -44,21 +44,6 @@ static int disable_filters(struct git *git, struct error *err)
     return 0;
 }
 
-/* The real path that a one-line file of git's points to, or NULL. */
-static const char *follow(struct arena *arena, const char *folder, const char *name,
-                          const char *prefix)
-{
-    struct buf bytes = {0};
-    struct error ignored;
-    int status = file_read(path_join(arena, folder, name), PATH_MAX, &bytes, &ignored);
-    char *line = buf_finish(&bytes, arena);
-    if (status < 0 || !str_starts(line, prefix))
-        return NULL;
-    line[strcspn(line, "\r\n")] = '\0';
-    line += strlen(prefix);
-    return path_real(arena, *line == '/' ? line : path_join(arena, folder, line));
-}
-
 /* Whether everything in `folder`, to `depth` levels, is really within the roots. */
 static bool holds_contents(const struct git *git, const char *folder, int depth)
 {
@@ -93,23 +78,13 @@ static bool holds_objects(const struct git *git, const char *objects, int depth)
     return held;
 }
 
-/* Only someone who can write to the main repository can make it point back at a worktree. */
-static bool is_linked_worktree(const struct git *git, const char *git_dir)
-{
-    return str_eq(path_name(path_parent(git->arena, git_dir)), "worktrees") &&
-           str_eq(follow(git->arena, git_dir, "gitdir", ""),
-                  path_join(git->arena, git->top, ".git"));
-}
-
 static bool holds_history(const struct git *git, const char *git_dir)
 {
     if (!git_dir)
         return false;
     if (!roots_hold(git->roots, git_dir))
-        return is_linked_worktree(git, git_dir);
-    const char *common = file_exists(path_join(git->arena, git_dir, "commondir"))
-                             ? follow(git->arena, git_dir, "commondir", "")
-                             : git_dir;
+        return git_is_linked_worktree(git->arena, git->top, git_dir);
+    const char *common = git_common_dir(git->arena, git_dir);
     return common && roots_hold(git->roots, common) &&
            holds_objects(git, path_join(git->arena, common, "objects"), ALTERNATES_DEPTH);
 }
@@ -117,9 +92,7 @@ static bool holds_history(const struct git *git, const char *git_dir)
 /* A .git inside the roots may be the caller's own work, made to borrow a history from outside. */
 static int check_history(const struct git *git, struct error *err)
 {
-    const char *entry = path_join(git->arena, git->top, ".git");
-    const char *git_dir = file_is_folder(entry) ? path_real(git->arena, entry)
-                                                : follow(git->arena, git->top, ".git", "gitdir: ");
+    const char *git_dir = git_dir_of(git->arena, git->top);
     if (holds_history(git, git_dir)) {
         /* Git passes over a .git that it does not like, and looks further up. */
         static const char *const ask[] = {"rev-parse", "--absolute-git-dir", NULL};
@@ -134,17 +107,6 @@ static int check_history(const struct git *git, struct error *err)
         "The history of the repository at %s is not all inside the trusted roots. Add "
         "the folder that its .git leads to, or save the diff as a file and attach that.",
         git->top);
-}
-
-const char *git_find_top(struct arena *arena, const char *folder)
-{
-    for (;; folder = path_parent(arena, folder)) {
-        struct stat info;
-        if (lstat(path_join(arena, folder, ".git"), &info) == 0)
-            return folder;
-        if (str_eq(folder, "/"))
-            return NULL;
-    }
 }
 
 const struct git *git_open(struct arena *arena, const struct roots *roots, const char *path,

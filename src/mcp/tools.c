@@ -14,7 +14,7 @@ static json_t *describe(const struct op *op, enum mcp_version version)
         /* The two hints left out default to the cautious answer. */
         json_t *hints = js_set(tool, "annotations", json_object());
         js_set_bool(hints, "readOnlyHint", op->flags & OP_READ_ONLY);
-        js_set_bool(hints, "openWorldHint", op->flags & OP_RUNS);
+        js_set_bool(hints, "openWorldHint", op->flags & (OP_RUNS | OP_OPEN_WORLD));
     }
     return tool;
 }
@@ -76,6 +76,7 @@ static void run(struct mcp_request *request, const struct op *op, json_t *args)
 {
     struct caller agent = {
         .is_agent = true, .is_remote = request->is_remote, .wait_s = request->server->wait_s};
+    agent.thread_id = js_str(request->params, "_meta.threadId");
     if (agent.wait_s < 0)
         agent.wait_s = mcp_host_wait_s(request->host, mcp_progress_begin(request).token != NULL);
     mcp_work(request, op, args, &agent, answer);

@@ -34,7 +34,13 @@ extern const struct op op_delphi_estimate_cost, op_delphi_list_models;
 extern const struct op op_run_workflow, op_list_workflows;
 
 /* table_agents.c */
-extern const struct op op_ask_agent, op_ask_agents, op_list_agents;
+extern const struct op op_ask_agent, op_ask_agents, op_list_agents, op_ask_session;
+
+/* table_messages.c */
+extern const struct op op_send_message;
+
+/* table_sessions.c */
+extern const struct op op_list_sessions, op_list_all_sessions;
 
 /* table_review.c */
 extern const struct op op_review_changes;
@@ -57,6 +63,9 @@ extern const struct op op_describe_project, op_store_upload, op_discard_upload, 
 
 /* table_embedding.c */
 extern const struct op op_install_embedder, op_embed_documents;
+
+/* table_tasks.c */
+extern const struct op op_dispatch_task, op_task_status, op_cancel_task;
 
 /* table_runs.c */
 extern const struct op op_get_run, op_resume_run, op_cancel_run;

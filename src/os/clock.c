@@ -41,6 +41,19 @@ const char *clock_iso(struct arena *arena, int64_t wall_ms)
     return arena_printf(arena, "%s.%03dZ", whole, (int)(wall_ms % 1000));
 }
 
+int64_t clock_from_iso(const char *text)
+{
+    struct tm parts = {0};
+    const char *rest = text ? strptime(text, "%Y-%m-%dT%H:%M:%S", &parts) : NULL;
+    if (!rest)
+        return 0;
+    int64_t wall_ms = (int64_t)timegm(&parts) * 1000;
+    if (*rest++ == '.')
+        for (int64_t place = 100; place && *rest >= '0' && *rest <= '9'; place /= 10)
+            wall_ms += place * (*rest++ - '0');
+    return wall_ms;
+}
+
 const char *clock_local(struct arena *arena, int64_t wall_ms, const char *format)
 {
     time_t seconds = wall_ms / 1000;

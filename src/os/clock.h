@@ -16,6 +16,9 @@ void clock_sleep_ms(int64_t duration);
 /* "2026-12-25T08:30:00.250Z" */
 const char *clock_iso(struct arena *arena, int64_t wall_ms);
 
+/* The reverse, for a time in UTC with any fraction of a second. 0 if it is NULL or no time. */
+int64_t clock_from_iso(const char *text);
+
 /* The local time in a strftime() format. */
 const char *clock_local(struct arena *arena, int64_t wall_ms, const char *format);
 

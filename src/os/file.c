@@ -106,6 +106,46 @@ char *file_read_text(struct arena *arena, const char *path, size_t limit, struct
     return text;
 }
 
+static char *read_part(struct arena *arena, const char *path, size_t limit, bool from_end)
+{
+    struct buf text = {0};
+    struct stat info;
+    int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (fd >= 0 && fstat(fd, &info) == 0 && S_ISREG(info.st_mode)) {
+        char chunk[16 * KIB];
+        off_t at = from_end ? MAX(info.st_size - (off_t)limit, 0) : 0;
+        for (ssize_t got; (got = pread(fd, chunk, MIN(sizeof chunk, limit - text.length), at)) > 0;
+             at += got)
+            buf_add(&text, chunk, (size_t)got);
+    }
+    if (fd >= 0)
+        close(fd);
+    return buf_finish(&text, arena);
+}
+
+char *file_head(struct arena *arena, const char *path, size_t limit)
+{
+    return read_part(arena, path, limit, false);
+}
+
+char *file_tail(struct arena *arena, const char *path, size_t limit)
+{
+    return read_part(arena, path, limit, true);
+}
+
+int64_t file_modified_ms(const char *path)
+{
+    struct stat info;
+    if (stat(path, &info) < 0)
+        return 0;
+#ifdef __APPLE__
+    struct timespec written = info.st_mtimespec;
+#else
+    struct timespec written = info.st_mtim;
+#endif
+    return (int64_t)written.tv_sec * 1000 + written.tv_nsec / 1000000;
+}
+
 int file_write_fd(int fd, const char *bytes, size_t length)
 {
     while (length) {

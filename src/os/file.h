@@ -25,6 +25,13 @@ int file_read_fd(int fd, const char *name, size_t limit, struct buf *out, struct
 /* A text file in any encoding that text_decode() knows. A binary file is refused by name. */
 char *file_read_text(struct arena *arena, const char *path, size_t limit, struct error *err);
 
+/* At most `limit` bytes from a regular file's start, or from its end. "" if it cannot be read. */
+char *file_head(struct arena *arena, const char *path, size_t limit);
+char *file_tail(struct arena *arena, const char *path, size_t limit);
+
+/* When it was last written, in milliseconds since 1970, or 0. */
+int64_t file_modified_ms(const char *path);
+
 /* Replaces a file in one step, so that a reader sees the old bytes or the new. A new one is 0600.
  */
 int file_write(const char *path, const char *bytes, size_t length, struct error *err);

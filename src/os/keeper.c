@@ -15,6 +15,7 @@
 
 /* A keeper needs a few milliseconds. One that has been stopped is not waited for. */
 #define FINISH_PATIENCE_MS 2000
+#define COMPLAINT_LIMIT 300
 #define MOST_ANCESTORS 256
 #define CANNOT_RUN 127
 
@@ -97,7 +98,7 @@ static int watch(pid_t child)
 }
 
 /* Each death hands the keeper that one's children, so it goes on until it has none. */
-static void end_tree(void)
+void keeper_end_tree(void)
 {
     while (ancestry_kill_descendants() > 0) {
         waitpid(-1, NULL, 0);
@@ -116,17 +117,45 @@ void keeper_enter(int argc, char **argv)
     catch_signals();
     leave_terminal();
     int code = watch(start_child(arena_new(), argv + 2));
-    end_tree();
+    keeper_end_tree();
     _exit(code);
 }
 
+bool keeper_become_detached(void)
+{
+    if (fcntl(PROCESS_EXTRA_FD, F_SETFD, FD_CLOEXEC) < 0)
+        return false;
+    pid_t child = fork();
+    if (child != 0)
+        _exit(child < 0 ? CANNOT_RUN : 0);
+    setsid();
+    ancestry_become_keeper();
+
+    /* The end of these pipes tells the starter that we are out of the group that it will kill. */
+    int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
+    if (nowhere < 0 || dup2(nowhere, STDOUT_FILENO) < 0 || dup2(nowhere, STDERR_FILENO) < 0)
+        _exit(CANNOT_RUN);
+    close(nowhere);
+    return true;
+}
+
+void keeper_kill_orphans(void)
+{
+    ancestry_kill_descendants();
+}
+
 /* What follows runs in the process that wants a child kept. */
+
+static const char *keepers_program(struct arena *arena)
+{
+    return can_keep ? ancestry_own_program(arena) : "consult";
+}
 
 static int start_keeper(struct kept *kept, const struct process_spec *spec, int lifeline,
                         struct error *err)
 {
     struct arena *arena = arena_new();
-    const char *program = can_keep ? ancestry_own_program(arena) : "consult";
+    const char *program = keepers_program(arena);
     struct process_spec keeper = {
         .argv = prepend(arena, program, prepend(arena, KEEPER_ARGUMENT, spec->argv)),
         .env = spec->env,
@@ -175,11 +204,55 @@ int keeper_finish(struct kept *kept)
     return code;
 }
 
+static int await_detachment(struct process *starter, struct error *err)
+{
+    struct buf complaint = {0};
+    while (starter->errors >= 0)
+        process_take(&starter->errors, &complaint, COMPLAINT_LIMIT);
+    int code = process_finish(starter);
+    if (code > 0)
+        error_set(err, ERROR_INTERNAL,
+                  "A keeper ended with code %d as it started (%s). Check that the consult on PATH "
+                  "is up to date.",
+                  code, complaint.length ? complaint.data : "it gave no reason");
+    buf_release(&complaint);
+    return code > 0 ? -1 : 0;
+}
+
+int keeper_detach(const char *const *args, struct lock **lock, struct error *err)
+{
+    struct arena *arena = arena_new();
+    struct process_spec spec = {prepend(arena, keepers_program(arena), args), env_all(), NULL};
+    struct process_loan loan = {
+        .input = -1,
+        .extra = fcntl(lock_descriptor(*lock), F_DUPFD_CLOEXEC, PROCESS_EXTRA_FD + 1),
+    };
+    struct process starter;
+    int status = process_start_with(&starter, &spec, loan, err);
+    process_close(&loan.extra);
+    arena_free(arena);
+    if (status < 0 || await_detachment(&starter, err) < 0)
+        return -1;
+    lock_leave(*lock);
+    *lock = NULL;
+    return 0;
+}
+
+/* One may start another before it dies, so this goes on until a look finds none. */
+void keeper_kill_marked(const char *mark)
+{
+    int64_t deadline = clock_steady_ms() + FINISH_PATIENCE_MS;
+    while (ancestry_kill_marked(mark) > 0 && clock_steady_ms() < deadline)
+        clock_sleep_ms(1);
+}
+
 bool keeper_is_above(void)
 {
-    if (env_get(KEEPER_VARIABLE))
-        return true;
-    pid_t pid = getppid();
+    return env_get(KEEPER_VARIABLE) || keeper_is_over(getppid());
+}
+
+bool keeper_is_over(pid_t pid)
+{
     for (int depth = 0; depth < MOST_ANCESTORS && pid > 1; depth++)
         if (ancestry_is_keeper(pid, &pid))
             return true;

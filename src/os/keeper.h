@@ -6,6 +6,7 @@
 #ifndef OS_KEEPER_H
 #define OS_KEEPER_H
 
+#include "os/lock.h"
 #include "os/process.h"
 
 /* Set for everything under a keeper, to the keeper's process id. */
@@ -34,7 +35,29 @@ int keeper_finish(struct kept *kept);
  */
 void keeper_enter(int argc, char **argv);
 
+/*
+ * Starts the keeper's program with these NULL-ended arguments, our environment and our folder. It
+ * is no child of ours, is in a session of its own and holds none of our pipes, so it outlives us
+ * however we end. On success it has taken over the lock, and `*lock` is NULL.
+ */
+int keeper_detach(const char *const *args, struct lock **lock, struct error *err);
+
+/* What that process must do first, while it has one thread. False if it was not started so. */
+bool keeper_become_detached(void);
+
+/* For a detached keeper: kills its children, among them those that a killed keeper left to it. */
+void keeper_kill_orphans(void);
+
+/* The same until none is left. It reaps them, so call keeper_finish() first. */
+void keeper_end_tree(void);
+
+/* Kills every process, but for keepers, that was started with this "NAME=value". */
+void keeper_kill_marked(const char *mark);
+
 /* Whether a keeper is among this process's ancestors. */
 bool keeper_is_above(void);
+
+/* Whether another process is a keeper, or has one among its ancestors. */
+bool keeper_is_over(pid_t pid);
 
 #endif

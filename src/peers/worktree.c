@@ -10,6 +10,7 @@
 
 #include "base/str.h"
 #include "context/git.h"
+#include "context/git_layout.h"
 #include "os/file.h"
 #include "os/path.h"
 

@@ -14,7 +14,11 @@ from .sandbox import wait_until
 LIVE_AGENTS = ("claude", "codex", "grok")
 
 _PROMPTS = {"claude": "❯", "codex": "? for shortcuts", "grok": "❯"}  # noqa: RUF001
-_APPROVING = {"claude": ["--permission-mode=acceptEdits"], "codex": [], "grok": ["--always-approve"]}
+_APPROVING = {
+    "claude": ["--permission-mode=acceptEdits"],
+    "codex": [],
+    "grok": ["--always-approve"],
+}
 _TRANSCRIPTS = {
     "claude": ".claude/projects/*/{id}.jsonl",
     "codex": ".codex/sessions/*/*/*/rollout-*-{id}.jsonl",
@@ -63,10 +67,17 @@ class Live:
     """A session that is ready for its first line. The rig ends it, if the test does not.
 
     `flags` go to the CLI. With `consult`, `consult install` first registers the server with it.
+    `resume` is the id of a conversation to go on with.
     """
 
     def __init__(
-        self, rig: Rig, agent: str, *flags: str, cwd: Path | None = None, consult: bool = False
+        self,
+        rig: Rig,
+        agent: str,
+        *flags: str,
+        cwd: Path | None = None,
+        consult: bool = False,
+        resume: str | None = None,
     ) -> None:
         self.rig, self.agent, self.cwd = rig, agent, cwd or rig.cwd
         self._name = uuid.uuid4().hex
@@ -75,7 +86,9 @@ class Live:
             done = rig.run("install", agent)
             assert done.returncode == 0, done.stdout + done.stderr
         self._threads = self._codex_threads()
-        self._thread: str | None = None
+        self._thread = resume
+        if resume:
+            flags = ("resume" if agent == "codex" else "--resume", resume, *flags)
         command = ["env", agent, *_APPROVING[agent], *flags]
         pane = ["-s", self._name, "-x", "200", "-y", "50", "-c", str(self.cwd)]
         # Each has a tmux server of its own, so that it starts with the rig's variables of now.

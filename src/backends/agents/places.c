@@ -24,11 +24,22 @@ static void add_node(struct seat *seat, const json_t *place)
                                      path ? path : PROCESS_DEFAULT_PATH));
 }
 
+static const json_t *recorded_place(struct catalog *catalog, const char *agent)
+{
+    return js_at(files_json(catalog->arena, files_own(catalog, RECORD)), agent);
+}
+
+const char *places_variable(struct catalog *catalog, const char *agent, const char *name)
+{
+    return env_get(name) ? env_get(name)
+                         : js_str(js_at(recorded_place(catalog, agent), "variables"), name);
+}
+
 bool places_find(struct seat *seat)
 {
     struct arena *arena = seat->arena;
     const struct agent *agent = seat->agent;
-    const json_t *place = js_at(files_json(arena, files_own(seat->catalog, RECORD)), agent->name);
+    const json_t *place = recorded_place(seat->catalog, agent->name);
     const char *on_path = process_find(arena, agent->name);
     seat->advisor.program = on_path ? on_path : recorded_program(arena, place, "program");
     if (!seat->advisor.program)

@@ -7,6 +7,9 @@
 /* Gives the seat its program and first environment, or refuses it. */
 bool places_find(struct seat *seat);
 
+/* One of the variables that move an agent's settings: ours, else as recorded, else NULL. */
+const char *places_variable(struct catalog *catalog, const char *agent, const char *name);
+
 /* See agents_record_places(). The list is NULL-ended. */
 int places_record(struct catalog *catalog, const struct agent *const *agents, struct error *err);
 

@@ -33,7 +33,8 @@ def _is_side(request: Request) -> bool:
     choice = request.body.get("tool_choice")
     forces_a_tool = isinstance(choice, dict) and choice.get("type") in ("function", "tool")
     grok_errand = request.agent == "grok" and "x-grok-turn-idx" not in request.headers
-    return forces_a_tool or grok_errand or not request.tools
+    codex_title = request.agent == "codex" and "format" in (request.body.get("text") or {})
+    return forces_a_tool or grok_errand or codex_title or not request.tools
 
 
 def _tool_names(tools: list[Json]) -> Iterator[str]:
