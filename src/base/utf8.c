@@ -62,3 +62,11 @@ size_t utf8_floor(const char *text, size_t offset)
         offset--;
     return offset;
 }
+
+size_t utf8_count(const char *text)
+{
+    size_t count = 0;
+    for (; *text; text++)
+        count += !is_continuation(*text);
+    return count;
+}

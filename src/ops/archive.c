@@ -12,6 +12,8 @@
 #include "os/clock.h"
 #include "os/file.h"
 #include "os/path.h"
+#include "peers/mailbox.h"
+#include "peers/task.h"
 #include "store/calls.h"
 
 #define DAY_MS (24.0 * 60 * 60 * 1000)
@@ -200,11 +202,18 @@ int archive_gc(struct op_call *call, json_t *result, struct error *err)
     }
     if (!dry_run)
         uploads_sweep(call->site.arena, engine_home(call->site.engine), (int64_t)(days * DAY_MS));
-    if (removed && !dry_run && store_compact(store, err) < 0)
+    if (!dry_run && mailbox_sweep(call->site.arena, engine_home(call->site.engine), store, err) < 0)
+        return -1;
+    struct task_site site = {call->site.arena, store, engine_home(call->site.engine)};
+    struct task_sweep tasks;
+    if (task_collect(&site, clock_wall_ms() - (int64_t)(days * DAY_MS), dry_run, &tasks, err) < 0)
+        return -1;
+    if ((removed || tasks.count) && !dry_run && store_compact(store, err) < 0)
         return -1;
     js_set_int(result, "removed_runs", removed);
     js_set_int(result, "kept_runs", total - removed);
-    js_set_int(result, "freed_bytes", freed);
+    js_set_int(result, "removed_tasks", tasks.count);
+    js_set_int(result, "freed_bytes", freed + tasks.bytes);
     js_set_num(result, "older_than_days", days);
     js_set_bool(result, "dry_run", dry_run);
     return 0;

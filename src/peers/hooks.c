@@ -20,6 +20,7 @@ const struct peer_hook peer_hooks[] = {
     {"codex", "PostToolUse", "hook codex tool", BRIEF_S, false},
     {"codex", "Stop", "hook codex stop", BRIEF_S, false},
     {"grok", "PostToolUse", "hook grok tool", BRIEF_S, false},
+    {"grok", "PostToolUseFailure", "hook grok tool", BRIEF_S, false},
     {"grok", "Stop", "hook grok stop", BRIEF_S, false},
     {0},
 };

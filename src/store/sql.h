@@ -10,6 +10,7 @@
 struct store {
     sqlite3 *db;
     char *path;
+    int most_waits; /* for a lock */
     struct prepared *prepared;
 };
 

@@ -11,15 +11,16 @@
 #include "store/sql.h"
 
 enum {
-    MOST_WAITS = 4000
+    MOST_WAITS = 4000, /* about 20 s */
+    FEW_WAITS = 200,
 };
 
-/* Writers hold the lock for well under a millisecond, so look often, for about 20 s in all. */
-static int wait_for_lock(void *unused, int waits)
+/* Writers hold the lock for well under a millisecond, so look often. */
+static int wait_for_lock(void *data, int waits)
 {
-    (void)unused;
+    const struct store *store = data;
     clock_sleep_ms(waits < 20 ? 1 : 5);
-    return waits < MOST_WAITS;
+    return waits < store->most_waits;
 }
 
 /*
@@ -64,7 +65,7 @@ static int migrate(struct store *store, struct error *err)
 static int switch_to_wal(struct store *store, struct error *err)
 {
     for (int waits = 0; sql_script(store, "PRAGMA journal_mode = WAL", err) < 0; waits++)
-        if (sqlite3_errcode(store->db) != SQLITE_BUSY || !wait_for_lock(NULL, waits * 8))
+        if (sqlite3_errcode(store->db) != SQLITE_BUSY || !wait_for_lock(store, waits * 8))
             return -1;
     return 0;
 }
@@ -74,7 +75,7 @@ static int set_up(struct store *store, struct error *err)
     int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX;
     if (sqlite3_open_v2(store->path, &store->db, flags, NULL) != SQLITE_OK)
         return sql_fail(store, err);
-    sqlite3_busy_handler(store->db, wait_for_lock, NULL);
+    sqlite3_busy_handler(store->db, wait_for_lock, store);
 
     /* NORMAL loses no commit when a process dies, and spares each answer a wait for the disk. */
     int64_t version;
@@ -89,7 +90,7 @@ static int set_up(struct store *store, struct error *err)
     return store_end(store, migrate(store, err), err);
 }
 
-struct store *store_open(const char *home, struct error *err)
+static struct store *open_with(const char *home, int most_waits, struct error *err)
 {
     if (file_make_folder(home, err) < 0)
         return NULL;
@@ -97,10 +98,21 @@ struct store *store_open(const char *home, struct error *err)
     buf_printf(&path, "%s/consult.db", home);
     struct store *store = xalloc(sizeof *store);
     store->path = path.data;
+    store->most_waits = most_waits;
     if (set_up(store, err) == 0)
         return store;
     store_close(store);
     return NULL;
+}
+
+struct store *store_open(const char *home, struct error *err)
+{
+    return open_with(home, MOST_WAITS, err);
+}
+
+struct store *store_open_briefly(const char *home, struct error *err)
+{
+    return open_with(home, FEW_WAITS, err);
 }
 
 void store_close(struct store *store)
@@ -136,7 +148,7 @@ int store_try_begin(struct store *store, struct error *err)
 {
     sqlite3_busy_handler(store->db, NULL, NULL);
     int status = store_begin(store, err);
-    sqlite3_busy_handler(store->db, wait_for_lock, NULL);
+    sqlite3_busy_handler(store->db, wait_for_lock, store);
     return status;
 }
 

@@ -15,6 +15,9 @@ struct store;
 /* Creates the folder and the database if need be, and brings an older one up to date. */
 struct store *store_open(const char *home, struct error *err);
 
+/* The same for a caller that keeps another program waiting: it waits about a second for a lock. */
+struct store *store_open_briefly(const char *home, struct error *err);
+
 /* NULL is allowed. */
 void store_close(struct store *store);
 

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "base/utf8.h"
+
 #define CUT_MARK "\n[... cut to fit ...]\n"
 
 enum {
@@ -18,14 +20,6 @@ static const char *skip_chars(const char *text, size_t count)
     return text;
 }
 
-static size_t count_chars(const char *text)
-{
-    size_t count = 0;
-    for (; *text; text = skip_chars(text, 1))
-        count++;
-    return count;
-}
-
 /* A conversation's latest turns, a request's question and an answer's conclusion all come last. */
 static const char *cut_middle(struct arena *arena, const char *text, size_t length, size_t limit)
 {
@@ -38,7 +32,7 @@ static const char *cut_middle(struct arena *arena, const char *text, size_t leng
 const char *bounds_cut(struct arena *arena, const char *text, size_t limit, const char *what,
                        json_t *notes)
 {
-    size_t length = count_chars(text);
+    size_t length = utf8_count(text);
     if (length <= limit)
         return text;
     js_push(notes, json_sprintf("%s was truncated from %zu characters to its limit of %zu.", what,
@@ -67,7 +61,7 @@ void bounds_share(struct arena *arena, json_t *outputs, size_t limit, const char
 {
     size_t count = json_array_size(outputs), *lengths = arena_array(arena, count, sizeof *lengths);
     js_each (output, outputs)
-        lengths[output_index] = count_chars(js_str_or(output, "text", ""));
+        lengths[output_index] = utf8_count(js_str_or(output, "text", ""));
     size_t fair = fair_length(lengths, count, limit - count * LABEL_CHARS);
     js_each (output, outputs) {
         size_t length = lengths[output_index];
@@ -87,7 +81,7 @@ json_t *bounds_diagnostics(const json_t *notes)
     size_t count = json_array_size(notes), chars = 0;
     size_t most = count > DIAGNOSTIC_LIMIT ? DIAGNOSTIC_LIMIT - 1 : count;
     js_each (note, notes) {
-        chars += count_chars(json_string_value(note));
+        chars += utf8_count(json_string_value(note));
         if (note_index < most && chars <= DIAGNOSTICS_CHARS - LAST_NOTE_CHARS)
             json_array_append(kept, note);
     }
