@@ -270,9 +270,10 @@ static const char *cut(const struct source *source, const struct holder *holder)
         text = edit_splice(arena, text, comma, comma + 1, "");
 
     size_t left = edit_skip_back(text, start), right = end + strspn(text + end, " \t");
+    bool ends_a_list = holder->before.end && strchr("}]", text[right]);
     if (edit_break_before(text, left) && edit_break_at(text, right))
         text = edit_splice(arena, text, left - edit_break_before(text, left), right, "");
-    else if (comma && !edit_break_at(text, right))
+    else if (comma && !ends_a_list && !edit_break_at(text, right))
         text = edit_splice(arena, text, start, right, "");
     else
         text = edit_splice(arena, text, left, end, "");

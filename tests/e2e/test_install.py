@@ -48,7 +48,8 @@ def test_each_host_gets_an_entry_in_its_own_shape(sandbox: Sandbox) -> None:
     expected = dict.fromkeys(HOSTS, plain) | {
         "claude": plain | {"type": "stdio"},
         "vscode": plain | {"type": "stdio"},
-        "codex": patient | {"tool_timeout_sec": 960, "default_tools_approval_mode": "approve", "tools": ASKS_FIRST},
+        "codex": patient
+        | {"tool_timeout_sec": 960, "default_tools_approval_mode": "approve", "tools": ASKS_FIRST},
         "gemini": patient | {"timeout": 960_000},
         "cline": patient | {"timeout": 960},
         "roo": patient | {"timeout": 960},
