@@ -15,6 +15,7 @@ renderer render_failure;
 renderer render_passages; /* given the array of them: where each came from */
 
 /* render_history.c */
+const char *render_local_time(struct arena *arena, const char *iso); /* results carry UTC */
 renderer render_runs;
 renderer render_ledger;
 renderer render_export;

@@ -1,7 +1,5 @@
 #include "cli/render.h"
 
-#include <time.h>
-
 #include "base/format.h"
 #include "base/str.h"
 #include "cli/table.h"
@@ -12,13 +10,9 @@ enum {
     TITLE_WIDTH = 60
 };
 
-/* Results carry times in UTC; people think in their own. */
-static const char *local_time(struct arena *arena, const char *iso)
+const char *render_local_time(struct arena *arena, const char *iso)
 {
-    struct tm parts = {0};
-    if (!iso || !strptime(iso, "%Y-%m-%dT%H:%M:%S", &parts))
-        return iso;
-    return clock_local(arena, (int64_t)timegm(&parts) * 1000, "%b %d %H:%M");
+    return clock_local(arena, clock_from_iso(iso), "%b %d %H:%M");
 }
 
 static const char *state_of(struct arena *arena, const json_t *run)
@@ -52,9 +46,9 @@ void render_runs(struct cli *cli, const json_t *result)
     struct table table = {.align = "llllrl", .has_header = true};
     table_row(&table, "Run", "Started", "Tool", "State", "Cost", "Question");
     js_each (run, js_at(result, "runs"))
-        table_row(&table, js_str(run, "run_id"), local_time(arena, js_str(run, "created_at")),
-                  js_str(run, "tool"), state_of(arena, run), format_cost(arena, run),
-                  title_of(arena, run));
+        table_row(&table, js_str(run, "run_id"),
+                  render_local_time(arena, js_str(run, "created_at")), js_str(run, "tool"),
+                  state_of(arena, run), format_cost(arena, run), title_of(arena, run));
     print_table(cli, &table);
 }
 
@@ -124,6 +118,9 @@ void render_gc(struct cli *cli, const json_t *result)
                 format_count(arena, js_int(result, "removed_runs", 0), "run"), days,
                 days == 1 ? "" : "s", format_bytes(arena, js_int(result, "freed_bytes", 0)),
                 dry ? "keep" : "kept", format_count(arena, js_int(result, "kept_runs", 0), "run"));
+    if (js_int(result, "removed_tasks", 0))
+        console_say(&cli->out, "That includes the text of %s, but no worktree or branch.",
+                    format_count(arena, js_int(result, "removed_tasks", 0), "task"));
 }
 
 void render_message(struct cli *cli, const json_t *result)
