@@ -11,6 +11,7 @@ const PAGES = [
   { name: "runs", title: "Runs", item: { module: "run", style: "report" } },
   { name: "conversations", title: "Conversations", under: "runs", style: "runs" },
   { name: "ask", title: "Ask" },
+  { name: "agents", title: "Agents", item: { module: "task", style: "agents" } },
   { name: "spending", title: "Spending" },
   { name: "providers", title: "Providers" },
   { name: "knowledge", title: "Knowledge" },
