@@ -1,4 +1,4 @@
-/* consult ask, and consult agents. */
+/* consult ask, consult sessions ask, and consult agents. */
 #include "base/format.h"
 #include "base/str.h"
 #include "cli/command.h"
@@ -83,6 +83,14 @@ const struct command command_ask = {
     .examples = {"ask codex \"Why does test_sync hang?\"",
                  "ask codex --resume SESSION \"And on macOS?\"",
                  "ask claude,gemini \"Is this lock needed?\""},
+};
+
+const struct command command_sessions_ask = {
+    .name = "sessions ask",
+    .words = {{"ID", "session_id"}, {"QUESTION", "question", WORD_REST | WORD_STDIN}},
+    .op = "ask_session",
+    .render = render_answers,
+    .examples = {"sessions ask ID \"Why did you drop the index?\""},
 };
 
 static void render_agents(struct cli *cli, const json_t *result)

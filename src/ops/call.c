@@ -2,6 +2,7 @@
 
 #include "backends/agents/agents.h"
 #include "catalog/pi.h"
+#include "ops/scope.h"
 #include "os/clock.h"
 #include "os/env.h"
 
@@ -63,6 +64,8 @@ int op_find_run(struct op_call *call, struct run_record *record, struct error *e
     const char *id = call->run_id ? call->run_id : js_str_or(call->args, "run_id", "");
     if (!op_store(call, err) || run_look_up(call->site.store, call->site.arena,
                                             engine_home(call->site.engine), id, record, err) < 0)
+        return -1;
+    if (!call->run_id && scope_check_reading(call, record->id, err) < 0)
         return -1;
     call->run_id = record->id;
     return 0;

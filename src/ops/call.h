@@ -27,7 +27,7 @@ const struct roots *op_roots(const struct op_call *call, const struct catalog *c
 /* The documents of the project that consult was started in, with progress going out as events. */
 const struct library *op_library(struct op_call *call, struct error *err);
 
-/* The run that the `run_id` argument names, in its true state. */
+/* The run that the `run_id` argument names, in its true state, if the caller may see it. */
 int op_find_run(struct op_call *call, struct run_record *record, struct error *err);
 
 /* Sleeps for a moment between looks at the store. False if the call has been asked to stop. */

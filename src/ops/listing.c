@@ -5,6 +5,7 @@
 
 #include "base/str.h"
 #include "methods/report.h"
+#include "ops/scope.h"
 
 enum {
     RECENT_RUNS = 20,
@@ -65,6 +66,9 @@ static int add_run(struct op_call *call, struct run_record *record, json_t *runs
 {
     struct arena *arena = call->site.arena;
     struct store *store = call->site.store;
+    struct error hidden;
+    if (scope_check_reading(call, record->id, &hidden) < 0)
+        return 0;
     if (run_check_alive(store, arena, engine_home(call->site.engine), record, err) < 0)
         return -1;
     json_t *summary = js_push(runs, report_summary(arena, record));

@@ -30,6 +30,18 @@ json_t *resource_templates(struct arena *arena)
     return templates;
 }
 
+/* A resource is read with no caller, so a fork's words are left to get_run, which knows the scope.
+ */
+static int check_not_forked(struct arena *arena, struct store *store, const char *id,
+                            struct error *err)
+{
+    const json_t *source = runs_source(store, arena, id, err);
+    if (json_object_size(source))
+        return fail_with(err, ERROR_RUN_NOT_FOUND,
+                         "Run %s comes from a fork of a live session. Read it with get_run.", id);
+    return source ? 0 : -1;
+}
+
 static void list_run(struct arena *arena, json_t *list, const char *id, const json_t *outcome)
 {
     if (js_str(outcome, "synthesis"))
@@ -50,8 +62,9 @@ json_t *resource_list(struct arena *arena, struct engine *engine, struct error *
                        ? js_own(arena, json_array())
                        : NULL;
     for (size_t i = 0; list && i < recent.count; i++)
-        list_run(arena, list, recent.list[i].id,
-                 runs_outcome(store, arena, recent.list[i].id, err));
+        if (check_not_forked(arena, store, recent.list[i].id, err) == 0)
+            list_run(arena, list, recent.list[i].id,
+                     runs_outcome(store, arena, recent.list[i].id, err));
     engine_return_store(engine, store);
     return list;
 }
@@ -82,7 +95,8 @@ static json_t *find_content(struct arena *arena, struct store *store, const char
 {
     struct run_record record;
     if (!path[0] || !path[1] || (path[2] && path[3]) ||
-        runs_find(store, arena, path[0], &record, err) < 0 || report_check_kept(&record, err) < 0)
+        runs_find(store, arena, path[0], &record, err) < 0 || report_check_kept(&record, err) < 0 ||
+        check_not_forked(arena, store, record.id, err) < 0)
         return NULL;
     if (str_eq(path[1], "synthesis") && !path[2])
         return as_text(MARKDOWN, js_str(runs_outcome(store, arena, record.id, err), "synthesis"));

@@ -3,6 +3,7 @@
 #include "backends/agents/agents.h"
 #include "methods/method.h"
 #include "methods/report.h"
+#include "ops/scope.h"
 #include "os/clock.h"
 #include "store/conversations.h"
 
@@ -70,12 +71,19 @@ int running_begin(struct op_call *call, json_t *result, struct error *err)
         return -1;
     catalog_limit_privacy(catalog, js_str(call->args, "max_privacy_tier"));
 
+    json_t *inputs = js_own(arena, json_object());
+    if (scope_inherit(call, inputs, err) < 0)
+        return -1;
     struct setup setup = {
-        .arena = arena, .catalog = catalog, .store = call->site.store, .args = call->args};
+        .arena = arena,
+        .catalog = catalog,
+        .store = call->site.store,
+        .args = call->args,
+        .thread_id = call->caller.thread_id,
+    };
     if (!(setup.library = op_library(call, err)))
         return -1;
     setup.roots = setup.library->roots;
-    json_t *inputs = js_own(arena, json_object());
     if (call->op->method->resolve(&setup, inputs, err) < 0)
         return -1;
     js_set_str(inputs, "max_privacy_tier", privacy_names[catalog->max_privacy]);
@@ -148,7 +156,9 @@ static json_t *prepare_resume(struct op_call *call, const struct run_record *rec
         return NULL;
     json_t *inputs = runs_inputs(call->site.store, arena, record->id, err);
     catalog_limit_privacy(call->site.catalog, js_str(inputs, "max_privacy_tier"));
-    return check_reach(call, inputs, err) < 0 ? NULL : inputs;
+    if (scope_check_asking(call, inputs, err) < 0 || check_reach(call, inputs, err) < 0)
+        return NULL;
+    return inputs;
 }
 
 int running_resume(struct op_call *call, json_t *result, struct error *err)

@@ -170,8 +170,9 @@ static void prepare(struct turn *turn, const json_t *survey)
 static void read_result(struct turn *turn, const json_t *event)
 {
     turn_count_anthropic(turn, js_at(event, "usage"));
-    if (!turn->attempt->session && !turn->attempt->fork_of)
-        turn->cost_usd = js_num(event, "total_cost_usd", 0); /* later ones are running totals */
+    /* This is a running total, which is of use only if its start is known. */
+    if (!turn->attempt->session || turn->past.spent_usd > 0)
+        turn->cost_usd = js_num(event, "total_cost_usd", 0) - turn->past.spent_usd;
     turn_unsay(turn);
 
     const char *text = js_str(event, "result"), *reason = js_str(event, "stop_reason");
