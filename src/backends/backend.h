@@ -81,6 +81,7 @@ struct attempt {
     const char *fork_of;        /* or else one to copy and leave as it is, or NULL */
     struct usage session_usage; /* what `session` has been charged, for a CLI that reports totals */
     money allowance;            /* what is reserved, for a CLI that can be held to it; or 0 */
+    struct work *work;          /* NULL unless it may change files: see agents/worker.h */
 
     /* Carried by the engine from one attempt of a call to the next, and opaque to it. */
     unsigned avoid;

@@ -8,6 +8,7 @@
 #include "cli/parse.h"
 #include "cli/signals.h"
 #include "os/keeper.h"
+#include "peers/task.h"
 
 /* Were stdout closed, the next file opened would take its number, and the output with it. */
 static void occupy_standard_descriptors(void)
@@ -51,6 +52,8 @@ static int dispatch(struct cli *cli, const char *const *argv)
 int main(int argc, char **argv)
 {
     keeper_enter(argc, argv);
+    if (task_keeper_enter(argc, argv))
+        return EXIT_DONE;
     occupy_standard_descriptors();
     signals_set_up();
     struct cli cli = {

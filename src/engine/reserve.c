@@ -113,17 +113,14 @@ struct grant reserve_attempt(struct run *run, struct call *call, int64_t least, 
     return grant;
 }
 
-void reserve_settle(struct run *run, struct call *call)
+void reserve_price(struct charge *charge, const struct attempt *attempt)
 {
-    const struct attempt *attempt = &call->attempt;
-    const struct panellist *who = call->request->who;
-    struct charge *charge = &call->charge;
-    money reserved = charge->amount;
+    const struct panellist *who = attempt->who;
     charge->searches =
         MAX(attempt->searches, who->search.always && attempt->billing != BILLING_NONE);
 
     /* With no report of what was used, the reservation is the only safe figure, and it stays. */
-    const struct advisor *advisor = call->provider->advisor;
+    const struct advisor *advisor = attempt->provider->advisor;
     bool is_free = (attempt->billing == BILLING_NONE && !attempt->has_cost) ||
                    (advisor && advisor->access == ACCESS_SIGNED_IN);
     if (attempt->has_cost || is_free) {
@@ -139,6 +136,14 @@ void reserve_settle(struct run *run, struct call *call)
     charge->cache_write = attempt->usage.cache_write;
     charge->visible = attempt->usage.visible;
     charge->reasoning = attempt->usage.reasoning;
+}
+
+void reserve_settle(struct run *run, struct call *call)
+{
+    const struct attempt *attempt = &call->attempt;
+    struct charge *charge = &call->charge;
+    money reserved = charge->amount;
+    reserve_price(charge, attempt);
 
     call->answer.tokens_in += usage_input(&attempt->usage);
     call->answer.tokens_out += usage_output(&attempt->usage);

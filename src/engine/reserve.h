@@ -25,7 +25,10 @@ struct load reserve_load(const struct call *call);
  */
 struct grant reserve_attempt(struct run *run, struct call *call, int64_t least, int64_t wanted);
 
-/* Prices the attempt that has ended, in memory. journal_save() then stores the charge. */
+/* Turns a reservation into what the attempt that has ended cost, in memory. */
+void reserve_price(struct charge *charge, const struct attempt *attempt);
+
+/* Does that for a call, and adds it to the run's cost. journal_save() then stores the charge. */
 void reserve_settle(struct run *run, struct call *call);
 
 #endif

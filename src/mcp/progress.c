@@ -17,7 +17,8 @@ struct mcp_progress mcp_progress_begin(struct mcp_request *request)
 static int64_t gap_before(const json_t *event)
 {
     static const char *const milestones[] = {"run_started", "run_progress",  "call_activity",
-                                             "call_retry",  "call_finished", NULL};
+                                             "call_retry",  "call_finished", "task_update",
+                                             NULL};
     if (!event)
         return HEARTBEAT_MS;
     return str_index(milestones, js_str(event, "event")) >= 0 ? 0 : ROUTINE_GAP_MS;

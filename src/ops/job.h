@@ -38,6 +38,7 @@ struct job *job_start(struct engine *engine, const struct op *op, json_t *args,
  *
  *   run_started, run_finished
  *   run_progress, which adds `done` and `total`: rounds, steps or questions
+ *   task_update, a worker's step, which has no run
  *   call_queued, call_started, call_progress, call_activity, call_retry, call_finished
  *       These add `call` (a number that stands for the call within this job), `role` (member,
  *       capsule, synthesis), `slug`, `model_id`, and so far `tokens_out`, `latency_ms` and

@@ -13,6 +13,7 @@ enum op_flag {
     OP_READ_ONLY = 1 << 2, /* it changes none of the user's files */
     OP_IN_FULL = 1 << 3,   /* its schema explains the common parameters, for every tool */
     OP_PAGE = 1 << 4,      /* the web app may call it, as it may every tool */
+    OP_OPEN_WORLD = 1 << 5, /* it is no run, and yet reaches a model */
 };
 
 struct op {

@@ -19,4 +19,7 @@ bool ancestry_is_keeper(pid_t pid, pid_t *parent);
 /* Kills at least this process's own children, and returns how many of those there were. */
 int ancestry_kill_descendants(void);
 
+/* Kills the other processes, but for keepers, that have this "NAME=value". Returns how many. */
+int ancestry_kill_marked(const char *mark);
+
 #endif

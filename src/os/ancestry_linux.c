@@ -11,6 +11,8 @@
 #include "os/file.h"
 #include "os/keeper.h"
 
+#define ENVIRONMENT_LIMIT (8 * MIB)
+
 const char *ancestry_own_program(struct arena *arena)
 {
     (void)arena;
@@ -46,6 +48,34 @@ int ancestry_kill_descendants(void)
         if (pid > 0)
             ancestry_is_keeper(pid, &parent);
         count += parent == getpid() && kill(pid, SIGKILL) == 0;
+    }
+    arena_free(arena);
+    return count;
+}
+
+static bool has_variable(struct arena *arena, const char *pid, const char *entry)
+{
+    struct buf all = {0};
+    struct error ignored;
+    int fd = open(arena_printf(arena, "/proc/%s/environ", pid), O_RDONLY | O_CLOEXEC);
+    if (fd >= 0)
+        file_read_fd(fd, pid, ENVIRONMENT_LIMIT, &all, &ignored);
+    process_close(&fd);
+    bool found = false;
+    for (size_t at = 0; at < all.length && !found; at += strlen(all.data + at) + 1)
+        found = str_eq(all.data + at, entry);
+    buf_release(&all);
+    return found;
+}
+
+int ancestry_kill_marked(const char *mark)
+{
+    struct arena *arena = arena_new();
+    int count = 0;
+    for (const char **name = file_list(arena, "/proc"); *name; name++) {
+        pid_t pid = (pid_t)strtol(*name, NULL, 10), parent;
+        count += pid > 1 && pid != getpid() && has_variable(arena, *name, mark) &&
+                 !ancestry_is_keeper(pid, &parent) && kill(pid, SIGKILL) == 0;
     }
     arena_free(arena);
     return count;

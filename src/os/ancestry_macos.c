@@ -61,14 +61,21 @@ static bool descends_from_us(pid_t pid)
     return false;
 }
 
+static pid_t *list_all(struct arena *arena, int *count)
+{
+    int places = proc_listallpids(NULL, 0) + SPARE_PLACES;
+    pid_t *pids = arena_array(arena, (size_t)places, sizeof *pids);
+    *count = proc_listallpids(pids, places * (int)sizeof *pids);
+    return pids;
+}
+
 /* All are found before any is killed, since a death cuts the line to its children. */
 int ancestry_kill_descendants(void)
 {
     struct arena *arena = arena_new();
     const char *mark = arena_printf(arena, KEEPER_VARIABLE "=%ld", (long)getpid());
-    int places = proc_listallpids(NULL, 0) + SPARE_PLACES;
-    pid_t *pids = arena_array(arena, (size_t)places, sizeof *pids);
-    int count = proc_listallpids(pids, places * (int)sizeof *pids), ours = 0, children = 0;
+    int count, ours = 0, children = 0;
+    pid_t *pids = list_all(arena, &count);
     for (int i = 0; i < count; i++)
         if (pids[i] > 1 && (descends_from_us(pids[i]) || was_started_with(pids[i], mark)))
             pids[ours++] = pids[i];
@@ -78,6 +85,18 @@ int ancestry_kill_descendants(void)
     }
     arena_free(arena);
     return children;
+}
+
+int ancestry_kill_marked(const char *mark)
+{
+    struct arena *arena = arena_new();
+    int count, killed = 0;
+    const pid_t *pids = list_all(arena, &count);
+    for (int i = 0; i < count; i++)
+        killed += pids[i] > 1 && pids[i] != getpid() && was_started_with(pids[i], mark) &&
+                  !was_started_with(pids[i], KEEPER_ARGUMENT) && kill(pids[i], SIGKILL) == 0;
+    arena_free(arena);
+    return killed;
 }
 
 #endif

@@ -62,6 +62,17 @@ void lock_free(struct lock *lock)
     free(lock);
 }
 
+int lock_descriptor(const struct lock *lock)
+{
+    return lock->fd;
+}
+
+void lock_leave(struct lock *lock)
+{
+    close(lock->fd);
+    free(lock);
+}
+
 bool lock_is_held(const char *path)
 {
     int fd = open(path, O_RDONLY | O_CLOEXEC);

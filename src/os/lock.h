@@ -21,6 +21,12 @@ int lock_wait(const char *path, int64_t patience_ms, struct lock **lock, struct 
 /* NULL is allowed. */
 void lock_free(struct lock *lock);
 
+/* Its descriptor. A child that is given this owns the lock too, until it ends. */
+int lock_descriptor(const struct lock *lock);
+
+/* As lock_free(), but leaves the lock with such a child. */
+void lock_leave(struct lock *lock);
+
 /* Whether anyone owns it. Looking can make a lock_try() at the same instant find it taken. */
 bool lock_is_held(const char *path);
 

@@ -147,6 +147,10 @@ class Connection:
         assert self.process.stdin
         self.process.stdin.close()
 
+    def await_end(self) -> None:
+        """Wait until no process has its output open."""
+        wait_until(lambda: not self._reader.is_alive(), "the end of the server's output")
+
     def close(self) -> None:
         """End the input, and read what is left. Leaks are reported only on this way out."""
         self.end_input()

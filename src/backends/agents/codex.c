@@ -4,6 +4,7 @@
 
 #include "backends/agents/files.h"
 #include "backends/agents/outcome.h"
+#include "backends/agents/worker.h"
 #include "base/str.h"
 
 #define HOME_VARIABLE "CODEX_HOME"
@@ -134,6 +135,19 @@ static void disable_servers(struct turn *turn, const json_t *servers)
     buf_release(&table);
 }
 
+static void set_sandbox(struct turn *turn)
+{
+    const struct work *work = turn->attempt->work;
+    set_text(turn, "sandbox_mode", work ? work->sandbox : "read-only");
+    if (!work)
+        return;
+    turn_option(turn, "-c", "sandbox_workspace_write.network_access=false");
+    turn_option(turn, "-c", "sandbox_workspace_write.writable_roots=[]");
+
+    /* Its commands cannot see their ancestors, and its settings may clear their environment. */
+    set_text(turn, "shell_environment_policy.set." WORKER_VARIABLE, work->task_id);
+}
+
 static void prepare(struct turn *turn, const json_t *survey)
 {
     const char *fork_of = turn->attempt->fork_of;
@@ -144,7 +158,7 @@ static void prepare(struct turn *turn, const json_t *survey)
 
     /* Without --ignore-rules, a command that the user has allowed runs outside the sandbox. */
     turn_args(turn, LIST("--json", "--skip-git-repo-check", "--ignore-rules", NO_EXTENSIONS));
-    set_text(turn, "sandbox_mode", "read-only");
+    set_sandbox(turn);
     set_text(turn, "approval_policy", "never");
     set_text(turn, "web_search", "disabled");
     turn_option(turn, "-c", "notify=[]");            /* a program that runs outside the sandbox */

@@ -5,12 +5,14 @@
 #include "backends/agents/environment.h"
 #include "backends/agents/outcome.h"
 #include "backends/agents/prompt.h"
+#include "backends/agents/worker.h"
 #include "os/clock.h"
 #include "os/env.h"
 #include "os/keeper.h"
 
 /* Events repeat the prompt and hold every file that is read, so they outweigh the answer. */
 #define OUTPUT_LIMIT (128 * MIB)
+#define WORKER_OUTPUT_LIMIT (2048 * MIB) /* grok repeats a command's output as it grows */
 #define LINE_LIMIT (2 * REPLY_LIMIT)
 #define NOISE_LIMIT (16 * KIB)
 
@@ -54,6 +56,8 @@ static void read_line(struct driver *driver, const char *line, size_t length)
     struct error ignored;
     json_t *event = *line == '{' ? js_parse(line, length, &ignored) : NULL;
     if (event) {
+        if (driver->turn.attempt->work)
+            worker_follow(&driver->turn, event);
         driver->turn.seat->agent->read(&driver->turn, event);
         json_decref(event);
         return;
@@ -111,7 +115,8 @@ static void take(struct driver *driver, struct watch *watch, int *fd, struct buf
     watch->fd = *fd;
     driver->received += into->length - before;
     driver->turn.attempt->heard_ms = clock_steady_ms();
-    if (driver->received > OUTPUT_LIMIT || into->length > LINE_LIMIT)
+    size_t limit = driver->turn.attempt->work ? WORKER_OUTPUT_LIMIT : OUTPUT_LIMIT;
+    if (driver->received > limit || into->length > LINE_LIMIT)
         outcome_too_large(&driver->turn);
 }
 
@@ -272,6 +277,8 @@ static void start(struct loop *loop, struct attempt *attempt)
         return;
     /* opencode believes this over the folder that it is really in. */
     environment_set(driver->turn.env, "PWD", attempt->cwd);
+    if (attempt->work)
+        environment_set(driver->turn.env, WORKER_VARIABLE, attempt->work->task_id);
     if (seat->agent->survey)
         begin_survey(driver);
     else
@@ -293,6 +300,12 @@ static void stop(struct attempt *attempt)
     buf_release(&driver->pending);
     buf_release(&driver->noise);
     attempt->state = NULL;
+}
+
+bool worker_is_unkept(const struct attempt *attempt)
+{
+    const struct driver *driver = attempt->state;
+    return driver && driver->running && process_has_exited(&driver->kept.keeper);
 }
 
 const struct backend agents_backend = {.start = start, .measure = measure, .stop = stop};

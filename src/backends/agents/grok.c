@@ -4,6 +4,7 @@
 #include "backends/agents/environment.h"
 #include "backends/agents/files.h"
 #include "backends/agents/outcome.h"
+#include "backends/agents/worker.h"
 #include "base/str.h"
 #include "os/file.h"
 #include "os/path.h"
@@ -12,6 +13,12 @@
 
 /* One name that it does not know brings back every tool, which is why they are checked. */
 static const char *const tools[] = {"read_file", "grep", "list_dir", NULL};
+
+/* A worker's. The last is asked for by another name than the one that it announces. */
+#define WORKER_TOOLS "read_file,grep,list_dir,search_replace,run_terminal_cmd"
+static const char *const worker_tools[] = {
+    "read_file", "grep", "list_dir", "search_replace", "run_terminal_command", NULL,
+};
 
 /* The hooks and servers that it borrows, and side calls that are paid for but not reported. */
 static const char *const switched_off[] = {
@@ -114,7 +121,9 @@ static const char *project_program(struct turn *turn, const json_t *survey)
 
 static void prepare(struct turn *turn, const json_t *survey)
 {
-    const char *culprit = project_program(turn, survey);
+    /* A worker can run the project's programs in any case. */
+    const struct work *work = turn->attempt->work;
+    const char *culprit = work ? NULL : project_program(turn, survey);
     if (culprit)
         outcome_unsafe(turn,
                        "it trusts this project, and would run the programs in %s. Run "
@@ -122,8 +131,13 @@ static void prepare(struct turn *turn, const json_t *survey)
                        culprit);
     turn_args(turn,
               LIST("--prompt-file", "/dev/stdin", "--output-format", "streaming-json", "--verbatim",
-                   "--tools", str_join(turn->arena, tools, ","), "--disallowed-tools",
-                   "search_tool,use_tool", "--no-subagents", "--disable-web-search"));
+                   "--tools", work ? WORKER_TOOLS : str_join(turn->arena, tools, ","),
+                   "--disallowed-tools", "search_tool,use_tool", "--no-subagents",
+                   "--disable-web-search"));
+    if (work) {
+        turn_args(turn, LIST("--always-approve"));
+        turn_option(turn, "--sandbox", work->sandbox);
+    }
     turn_option(turn, "--model", turn->model);
     turn_option(turn, "--effort", turn->attempt->effort);
     turn_option(turn, "--resume", turn->attempt->session);
@@ -135,7 +149,8 @@ static void read_event(struct turn *turn, const json_t *event)
 {
     const char *type = js_str(event, "type");
     if (str_eq(type, "available_commands")) {
-        outcome_check_tools(turn, js_at(event, "tools"), tools);
+        outcome_check_tools(turn, js_at(event, "tools"),
+                            turn->attempt->work ? worker_tools : tools);
     } else if (str_eq(type, "text")) {
         turn_say(turn, js_str(event, "data"));
     } else if (str_eq(type, "tool_call")) {

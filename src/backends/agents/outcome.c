@@ -97,7 +97,8 @@ void outcome_unsafe(struct turn *turn, const char *format, ...)
 {
     va_list args;
     va_start(args, format);
-    outcome_fail(turn, "%s cannot be kept read-only: %s", turn->seat->agent->name,
+    outcome_fail(turn, "%s cannot be %s: %s", turn->seat->agent->name,
+                 turn->attempt->work ? "held to its task" : "kept read-only",
                  format_in(turn->arena, format, args));
     va_end(args);
 }

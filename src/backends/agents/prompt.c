@@ -40,7 +40,8 @@ void prompt_compose(struct turn *turn)
         add_paragraph(turn, &body, message->text);
     }
     turn->prompt =
-        arena_printf(turn->arena, "%s%s\n%s\n", embed_text("agents/preamble.md"),
+        arena_printf(turn->arena, "%s%s\n%s\n",
+                     embed_text(attempt->work ? "agents/worker.md" : "agents/preamble.md"),
                      turn->masked ? embed_text("agents/at-sign.md") : "", buf_text(&body));
     buf_release(&body);
 }
