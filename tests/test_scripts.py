@@ -46,7 +46,7 @@ def test_an_include_that_follows_the_layers_passes(tmp_path: Path, file: str, he
         ("store/runs.c", '"store/../engine/run.h"'),
         ("engine/call.c", '"run.h"'),
         ("mcp/server.c", '"cli/print.h"'),
-        ("web/server.c", '"mcp/server.h"'),
+        ("mcp/server.c", '"web/http.h"'),
     ],
 )
 def test_a_wrong_include_fails_with_its_place(tmp_path: Path, file: str, header: str) -> None:

@@ -40,7 +40,7 @@ def test_every_command_has_help_and_examples_that_parse(sandbox: Sandbox) -> Non
         assert "(null)" not in page
         for example in page.split("Examples\n")[1].splitlines():
             for flag in (word for word in shlex.split(example) if word.startswith("--")):
-                assert flag[2:] in page.split("Examples\n")[0], example
+                assert flag[2:].split("=")[0] in page.split("Examples\n")[0], example
 
 
 @pytest.mark.parametrize(
