@@ -32,6 +32,29 @@ static void describe(struct arena *arena, struct live_session *session, const ch
     session->active_ms = file_modified_ms(path_join(arena, folder, "events.jsonl"));
 }
 
+/* Going back to a session that is still open changes no row, so it is known by being used again. */
+static void read_revived(struct lookout *lookout, const struct sighting *newest)
+{
+    struct arena *arena = lookout->arena;
+    int64_t since_ms = newest->session.started_ms;
+    for (const char **path = census_open_files(arena, newest->holder); *path; path++) {
+        if (!str_ends(*path, "/events.jsonl") || file_modified_ms(*path) <= since_ms)
+            continue;
+        const char *folder = path_parent(arena, *path), *id = path_name(folder);
+        const json_t *summary = files_json(arena, path_join(arena, folder, "summary.json"));
+        int64_t created_ms = clock_from_iso(js_str(summary, "created_at"));
+        if (str_eq(id, newest->session.id) || created_ms > since_ms ||
+            clock_from_iso(js_str(summary, "last_active_at")) <= since_ms ||
+            str_starts(js_str(summary, "session_kind"), "subagent"))
+            continue;
+        struct sighting *sighting = registry_add(lookout, id, newest->holder);
+        if (sighting) {
+            sighting->session.started_ms = created_ms;
+            describe(arena, &sighting->session, folder);
+        }
+    }
+}
+
 static void read_row(struct lookout *lookout, const json_t *row)
 {
     struct arena *arena = lookout->arena;
@@ -53,6 +76,7 @@ static void read_row(struct lookout *lookout, const json_t *row)
         folder =
             arena_printf(arena, "%s/sessions/%s/%s", lookout->home, url_escape(arena, cwd), id);
     describe(arena, &sighting->session, folder);
+    read_revived(lookout, sighting);
 }
 
 /* The caller may have no row: it is headless, or was left working by /new. */

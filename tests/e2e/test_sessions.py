@@ -274,6 +274,39 @@ def test_a_resumed_session_is_listed_under_its_old_id(rig: Rig, agent: str) -> N
 
 
 @pytest.mark.full
+@pytest.mark.parametrize("agent", ["claude", "codex"])  # Grok's /resume takes no id
+def test_a_session_that_goes_back_to_a_conversation_takes_its_id(rig: Rig, agent: str) -> None:
+    rig.configure(sessions="repo")
+    session = Live(rig, agent)
+    session.say("Mend the kettle")
+    first = session.session_id
+    session.clear()
+    assert first not in listed(rig)
+
+    session.type(f"/resume {first}")
+    session.wait_for(lambda: set(listed(rig)) == {first}, "it to be listed again")
+
+
+@pytest.mark.full
+def test_a_grok_session_that_is_taken_up_again_is_listed_again(rig: Rig) -> None:
+    rig.configure(sessions="repo")
+    session = Live(rig, "grok")
+    session.say("Mend the kettle")
+    first = session.session_id
+    session.clear()
+    session.say("Paint the shed")
+    assert first not in listed(rig)
+
+    session.type("/resume")
+    session.wait_for(lambda: "Mend the kettle" in session.screen(), "the list of sessions")
+    for key in ("Down", "Down", "Enter"):
+        session.press(key)
+    session.wait_for(lambda: "Paint the shed" not in session.screen(), "the first session")
+    session.type("Descale it too")
+    session.wait_for(lambda: first in listed(rig), "it to be listed again")
+
+
+@pytest.mark.full
 @pytest.mark.parametrize("agent", LIVE_AGENTS)
 def test_a_real_advisor_is_not_listed(rig: Rig, agent: str) -> None:
     rig.configure(sessions="machine")

@@ -13,7 +13,7 @@ from .sandbox import wait_until
 
 LIVE_AGENTS = ("claude", "codex", "grok")
 
-_PROMPTS = {"claude": "❯", "codex": "? for shortcuts", "grok": "❯"}  # noqa: RUF001
+_PROMPTS = {"claude": "❯", "codex": "? for shortcuts", "grok": "❯"}
 _APPROVING = {
     "claude": ["--permission-mode=acceptEdits"],
     "codex": [],
@@ -150,8 +150,17 @@ class Live:
         """Begin a new conversation, which has a new id."""
         old = self.session_id
         self._threads, self._thread = self._codex_threads(), None
-        self.type("/new" if self.agent == "grok" else "/clear")
-        self.wait_for(lambda: self._id() not in (None, old), "a new conversation")
+        refusals = -1
+
+        def has_begun() -> bool:
+            # Codex's terminal can learn of a turn's end later than its transcript does.
+            nonlocal refusals
+            if (count := self.screen().count("disabled while a task")) > refusals:
+                refusals = count
+                self.type("/new" if self.agent == "grok" else "/clear")
+            return self._id() not in (None, old)
+
+        self.wait_for(has_begun, "a new conversation")
 
     def quit(self) -> None:
         self.type("/quit")
