@@ -12,6 +12,11 @@
 #include "base/alloc.h"
 #include "base/text.h"
 
+#ifdef __APPLE__
+#define st_ctim st_ctimespec
+#define st_mtim st_mtimespec
+#endif
+
 bool file_exists(const char *path)
 {
     return access(path, F_OK) == 0;
@@ -22,11 +27,7 @@ uint64_t file_stamp(const char *path)
     struct stat status;
     if (stat(path, &status) < 0)
         return 0;
-#ifdef __APPLE__
-    struct timespec changed = status.st_ctimespec;
-#else
     struct timespec changed = status.st_ctim;
-#endif
     uint64_t nanoseconds = (uint64_t)changed.tv_sec * 1000000000 + (uint64_t)changed.tv_nsec;
     return nanoseconds ^ ((uint64_t)status.st_size << 40) ^ ((uint64_t)status.st_ino << 20);
 }
@@ -138,11 +139,7 @@ int64_t file_modified_ms(const char *path)
     struct stat info;
     if (stat(path, &info) < 0)
         return 0;
-#ifdef __APPLE__
-    struct timespec written = info.st_mtimespec;
-#else
     struct timespec written = info.st_mtim;
-#endif
     return (int64_t)written.tv_sec * 1000 + written.tv_nsec / 1000000;
 }
 
