@@ -8,6 +8,7 @@ import sys
 import time
 from dataclasses import dataclass
 
+from bench.hooks import hook_times
 from bench.server import Server, new_sandbox
 from support import WIRES, MockProvider, answer
 
@@ -16,6 +17,7 @@ MODEL_SECONDS = 0.5
 ANSWER = "A paragraph of advice, about as long as a model would make it. " * 50
 RATIO_TARGET = 1.05
 MEMORY_TARGET_MIB = 12
+HOOK_TARGET_MS = 15
 
 
 @dataclass
@@ -66,6 +68,15 @@ def measure(rounds: int) -> list[Measure]:
     return [first, later, idle, used]
 
 
+def measure_hooks(rounds: int) -> list[Measure]:
+    bare, idle, other = hook_times(rounds * 10)
+    return [
+        Measure("ms for a shell to start /bin/true", bare),
+        Measure("ms for a hook with no mail", idle, HOOK_TARGET_MS),
+        Measure("the same, with another's mail waiting", other, HOOK_TARGET_MS),
+    ]
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
     parser.add_argument("--rounds", type=int, default=15, help="servers to measure (default 15)")
@@ -75,7 +86,7 @@ def main() -> int:
     print(f"{PANEL_SIZE} mock models of {MODEL_SECONDS} s each, over MCP stdio, {rounds} rounds")
     print(f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores, ", end="")
     print(f"load {os.getloadavg()[0]:.1f}\n")
-    measures = measure(rounds)
+    measures = measure(rounds) + measure_hooks(rounds)
     print(f"{'':<42}{'median':>8}{'least':>8}{'most':>8}  target", *measures, sep="\n")
     return int(any(each.missed for each in measures))
 

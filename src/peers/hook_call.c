@@ -46,26 +46,35 @@ static bool is_for_us(const struct hook_call *call, const json_t *event)
            !js_str(event, "subagentType") && !agents_are_above();
 }
 
-static void answer_tool(struct hook_answer *answer, const json_t *event)
+static json_t *as_context(const char *event_name, const char *text)
 {
-    answer->delivery = mailbox_take(&answer->mailbox, OCCASION_ANY);
-    if (answer->delivery)
-        answer->reply = js_own(answer->mailbox.arena,
-                               json_pack("{s{ssss}}", "hookSpecificOutput", "hookEventName",
-                                         js_str_or(event, "hook_event_name", "PostToolUse"),
-                                         "additionalContext", answer->delivery->text));
+    return json_pack("{s{ssss}}", "hookSpecificOutput", "hookEventName", event_name,
+                     "additionalContext", text);
 }
 
-static void answer_stop(struct hook_answer *answer, const json_t *event)
+static void answer_tool(struct hook_answer *answer, const json_t *event)
+{
+    const char *name = js_str_or(event, "hook_event_name", "PostToolUse");
+    answer->delivery = mailbox_take(&answer->mailbox, OCCASION_ANY);
+    if (answer->delivery)
+        answer->reply = js_own(answer->mailbox.arena, as_context(name, answer->delivery->text));
+}
+
+static void answer_stop(struct hook_answer *answer, const json_t *event, const char *agent)
 {
     /* Grok also stops when it exits, and then heeds no answer. */
     if (!str_eq(js_str_or(event, "reason", "end_turn"), "end_turn"))
         return;
     bool again = js_true(event, "stop_hook_active") || js_true(event, "stopHookActive");
     answer->delivery = mailbox_take(&answer->mailbox, again ? OCCASION_STOP_AGAIN : OCCASION_STOP);
-    if (answer->delivery)
-        answer->reply = js_own(answer->mailbox.arena, json_pack("{ssss}", "decision", "block",
-                                                                "reason", answer->delivery->text));
+    if (!answer->delivery)
+        return;
+    /* Only Codex needs a block. Claude Code would give the model a block's reason twice. */
+    const char *text = answer->delivery->text;
+    answer->reply =
+        js_own(answer->mailbox.arena, str_eq(agent, "codex")
+                                          ? json_pack("{ssss}", "decision", "block", "reason", text)
+                                          : as_context("Stop", text));
 }
 
 static void answer_wait(struct hook_answer *answer)
@@ -93,7 +102,7 @@ const struct hook_answer *hook_answer(const struct hook_call *call)
     if (str_eq(call->moment, "tool"))
         answer_tool(answer, event);
     else if (str_eq(call->moment, "stop"))
-        answer_stop(answer, event);
+        answer_stop(answer, event, call->agent);
     else if (waits && str_eq(call->agent, "claude"))
         answer_wait(answer);
     return answer->delivery ? answer : NULL;
