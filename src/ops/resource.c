@@ -30,8 +30,7 @@ json_t *resource_templates(struct arena *arena)
     return templates;
 }
 
-/* A resource is read with no caller, so a fork's words are left to get_run, which knows the scope.
- */
+/* A resource has no caller to check the scope for, so a fork's words are left to get_run. */
 static int check_not_forked(struct arena *arena, struct store *store, const char *id,
                             struct error *err)
 {

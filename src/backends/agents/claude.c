@@ -113,6 +113,24 @@ static bool is_bill(const json_t *line)
     return str_eq(js_str(line, "type"), "cost-state");
 }
 
+static bool is_route(const json_t *line)
+{
+    return str_eq(js_str(line, "type"), "api-request-route");
+}
+
+/* A gateway that was named in one terminal's variables is not named in another's. */
+static const char *route_problem(const struct seat *seat, const char *transcript)
+{
+    const json_t *route = past_last(seat->arena, transcript, "\"api-request-route\"", is_route);
+    const char *url = environment_get(seat->env, "ANTHROPIC_BASE_URL");
+    bool has_gateway = !str_blank(url) && !str_starts(url, "https://api.anthropic.com");
+    if (!route || str_eq(js_str(route, "provider"), "customEndpoint") == has_gateway)
+        return NULL;
+    return "That session and consult differ in whether ANTHROPIC_BASE_URL names a gateway, so a "
+           "fork would send the conversation somewhere new. Set that under `env` in claude's "
+           "settings.json, where both will find it.";
+}
+
 static void recall(const struct seat *seat, const char *session, struct past *past)
 {
     struct arena *arena = seat->arena;
@@ -120,6 +138,7 @@ static void recall(const struct seat *seat, const char *session, struct past *pa
                                  arena_printf(arena, "*/%s.jsonl", session));
     const json_t *reply = past_last(arena, path, "\"output_tokens\"", is_reply);
     past->found = path != NULL;
+    past->problem = route_problem(seat, path);
     past->model = js_str_or(reply, "requestedModel", js_str(reply, "message.model"));
     for (const char *const *kind = LIST("input_tokens", "cache_creation_input_tokens",
                                         "cache_read_input_tokens", "output_tokens");
