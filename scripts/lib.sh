@@ -187,3 +187,30 @@ build() {
     [ -x "$1/consult" ] || say "Building ${1#"$PWD"/}/consult."
     quietly cmake --build "$1" --parallel "$JOBS"
 }
+
+# prepare_environment BINARY: readies `isolated`, and a folder $SCRATCH that lasts until the exit.
+prepare_environment() {
+    SCRATCH=$(mktemp -d "${TMPDIR:-/tmp}/consult.XXXXXX")
+    trap 'rm -rf "$SCRATCH"' EXIT
+    mkdir "$SCRATCH/home"
+
+    # No key or setting of the user's reaches a test: only what downloads need is passed on.
+    ENVIRONMENT=(
+        HOME="$SCRATCH/home" TMPDIR="${TMPDIR:-/tmp}" LANG=C.UTF-8 TERM="${TERM:-dumb}"
+        PATH="$NODE/bin:$VENV/bin:$(dirname "$(command -v cmake)"):/usr/bin:/bin"
+        CONSULT_BIN="$1" PYTHONPYCACHEPREFIX="$CACHE/pycache"
+        UBSAN_OPTIONS=halt_on_error=1:print_stacktrace=1
+        no_proxy="127.0.0.1,localhost${no_proxy:+,$no_proxy}"
+    )
+    local name
+    for name in $(compgen -e); do
+        case $name in
+        PIP_* | HF_HUB_* | HF_ENDPOINT | SSL_CERT_* | HTTPS_PROXY | https_proxy | PKG_CONFIG_PATH | \
+            CONSULT_TEST_DATA)
+            ENVIRONMENT+=("$name=${!name}")
+            ;;
+        esac
+    done
+}
+
+isolated() { env -i "${ENVIRONMENT[@]}" "$@"; }

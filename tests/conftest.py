@@ -1,4 +1,4 @@
-"""The fixtures that every end-to-end test may use."""
+"""The fixtures that every end-to-end or stress test may use."""
 
 import platform
 from collections.abc import Iterator
@@ -12,6 +12,19 @@ from support.browser import App, open_browser
 from support.enclosure import why_no_enclosure
 from support.rig import Rig, open_rig
 from support.sandbox import find_binary
+from support.stress import Stress
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    parser.addoption("--seed", type=int, default=1, help="the seed of the stress tests")
+    parser.addoption("--full-size", action="store_true", help="run stress tests at full size")
+
+
+@pytest.fixture
+def stress(request: pytest.FixtureRequest) -> Stress:
+    seed = request.config.getoption("seed")
+    print(f"To make the same choices again, pass --seed {seed}.")  # shown if the test fails
+    return Stress(seed, request.node.name, request.config.getoption("full_size"))
 
 
 @pytest.fixture
