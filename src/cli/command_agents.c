@@ -75,7 +75,7 @@ static int run_ask(struct cli *cli, const json_t *given)
 
 const struct command command_ask = {
     .name = "ask",
-    .words = {{"PANELLIST[,...]", "agents"}, {"QUESTION", "question", WORD_REST | WORD_STDIN}},
+    .words = {{"PANELLIST[,...]", "agents", 0}, {"QUESTION", "question", WORD_REST | WORD_STDIN}},
     .summary = "Ask an agent CLI or a model, in a conversation that can go on",
     .params = ask_params,
     .run = run_ask,
@@ -87,7 +87,7 @@ const struct command command_ask = {
 
 const struct command command_sessions_ask = {
     .name = "sessions ask",
-    .words = {{"ID", "session_id"}, {"QUESTION", "question", WORD_REST | WORD_STDIN}},
+    .words = {{"ID", "session_id", 0}, {"QUESTION", "question", WORD_REST | WORD_STDIN}},
     .op = "ask_session",
     .render = render_answers,
     .examples = {"sessions ask ID \"Why did you drop the index?\""},

@@ -36,7 +36,7 @@ const struct command command_chat = {
 
 const struct command command_chat_continue = {
     .name = "chat continue",
-    .words = {{"ID", "conversationId"}, {"MESSAGE", "message", WORD_REST | WORD_STDIN}},
+    .words = {{"ID", "conversationId", 0}, {"MESSAGE", "message", WORD_REST | WORD_STDIN}},
     .op = "continue_conversation",
     .render = render_chat,
     .examples = {"chat continue ID \"And in staging?\""},
@@ -44,7 +44,7 @@ const struct command command_chat_continue = {
 
 const struct command command_chat_end = {
     .name = "chat end",
-    .words = {{"ID", "conversationId"}},
+    .words = {{"ID", "conversationId", 0}},
     .op = "end_conversation",
     .render = render_message,
     .examples = {"chat end ID"},

@@ -197,7 +197,7 @@ static void render_chunks(struct cli *cli, const json_t *result)
 
 const struct command command_docs_show = {
     .name = "docs show",
-    .words = {{"ID", "documentId"}},
+    .words = {{"ID", "documentId", 0}},
     .op = "rag_get_doc_chunks",
     .render = render_chunks,
     .examples = {"docs show 12"},
@@ -211,7 +211,7 @@ static void render_deleted(struct cli *cli, const json_t *result)
 
 const struct command command_docs_rm = {
     .name = "docs rm",
-    .words = {{"ID", "documentId"}},
+    .words = {{"ID", "documentId", 0}},
     .op = "rag_delete_document",
     .render = render_deleted,
     .examples = {"docs rm 12"},
@@ -225,7 +225,7 @@ static void render_moved(struct cli *cli, const json_t *result)
 
 const struct command command_docs_move = {
     .name = "docs move",
-    .words = {{"ID", "documentId"}, {"FOLDER", "folder"}},
+    .words = {{"ID", "documentId", 0}, {"FOLDER", "folder", 0}},
     .op = "rag_update_doc_folder",
     .render = render_moved,
     .examples = {"docs move 12 design"},
@@ -258,7 +258,7 @@ static void render_remembered(struct cli *cli, const json_t *result)
 
 const struct command command_docs_remember = {
     .name = "docs remember",
-    .words = {{"TITLE", "title"}, {"TEXT", "content", WORD_REST | WORD_STDIN}},
+    .words = {{"TITLE", "title", 0}, {"TEXT", "content", WORD_REST | WORD_STDIN}},
     .op = "rag_add_memory",
     .render = render_remembered,
     .examples = {"docs remember Money \"Amounts are whole pence\" --category db"},

@@ -166,7 +166,7 @@ const struct command command_keys_list = {
 
 const struct command command_keys_set = {
     .name = "keys set",
-    .words = {{"PROVIDER", "provider"}},
+    .words = {{"PROVIDER", "provider", 0}},
     .summary = "Store a provider's key, encrypted: typed without echo, or piped in",
     .params = provider_params,
     .run = run_set,
@@ -176,7 +176,7 @@ const struct command command_keys_set = {
 
 const struct command command_keys_rm = {
     .name = "keys rm",
-    .words = {{"PROVIDER", "provider"}},
+    .words = {{"PROVIDER", "provider", 0}},
     .op = "remove_key",
     .render = render_removed_keys,
     .may_be_given_keys = true,
@@ -185,7 +185,7 @@ const struct command command_keys_rm = {
 
 const struct command command_keys_test = {
     .name = "keys test",
-    .words = {{"PROVIDER", "provider"}},
+    .words = {{"PROVIDER", "provider", 0}},
     .op = "test_key",
     .run = run_test,
     .may_be_given_keys = true,
@@ -194,7 +194,7 @@ const struct command command_keys_test = {
 
 const struct command command_keys_master = {
     .name = "keys master",
-    .words = {{"keychain|file", "place"}},
+    .words = {{"keychain|file", "place", 0}},
     .op = "move_master_key",
     .render = render_master,
     .examples = {"keys master file"},

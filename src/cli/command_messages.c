@@ -16,7 +16,7 @@ static void render_sent(struct cli *cli, const json_t *result)
 
 const struct command command_sessions_send = {
     .name = "sessions send",
-    .words = {{"ID", "session_id"}, {"MESSAGE", "message", WORD_REST | WORD_STDIN}},
+    .words = {{"ID", "session_id", 0}, {"MESSAGE", "message", WORD_REST | WORD_STDIN}},
     .op = "send_message",
     .render = render_sent,
     .examples = {"sessions send ID \"The migration is merged; rebase first.\""},
@@ -55,7 +55,7 @@ static const struct param session = {
 
 const struct command command_hook = {
     .name = "hook",
-    .words = {{"AGENT", "agent"}, {"MOMENT", "moment"}},
+    .words = {{"AGENT", "agent", 0}, {"MOMENT", "moment", 0}},
     .summary = "Hand an agent its messages (agents run this themselves)",
     .params = PARAMS(&agent, &moment, &session),
     .run = run_hook,

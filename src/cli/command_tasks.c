@@ -99,7 +99,7 @@ static void render_started(struct cli *cli, const json_t *task)
 
 const struct command command_tasks_start = {
     .name = "tasks start",
-    .words = {{"AGENT", "agent"}, {"TASK", "task", WORD_REST | WORD_STDIN}},
+    .words = {{"AGENT", "agent", 0}, {"TASK", "task", WORD_REST | WORD_STDIN}},
     .op = "dispatch_task",
     .render = render_started,
     .examples = {"tasks start codex \"Make test_sync pass\" --worktree",
@@ -199,7 +199,7 @@ static int run_show(struct cli *cli, const json_t *args)
 
 const struct command command_tasks_show = {
     .name = "tasks show",
-    .words = {{"ID", "task_id"}},
+    .words = {{"ID", "task_id", 0}},
     .summary = "Print a task's updates and its report, or follow them as they come",
     .op = "task_status",
     .run = run_show,
@@ -208,7 +208,7 @@ const struct command command_tasks_show = {
 
 const struct command command_tasks_cancel = {
     .name = "tasks cancel",
-    .words = {{"ID", "task_id"}},
+    .words = {{"ID", "task_id", 0}},
     .op = "cancel_task",
     .render = print_outcome,
     .examples = {"tasks cancel ID"},

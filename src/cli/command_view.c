@@ -38,7 +38,7 @@ static int run_view(struct cli *cli, const json_t *args)
 
 const struct command command_view = {
     .name = "view",
-    .words = {{"ID", "run_id"}},
+    .words = {{"ID", "run_id", 0}},
     .summary = "Write a run's report as one HTML file",
     .params = PARAMS(&param_run_id, &open_it),
     .run = run_view,

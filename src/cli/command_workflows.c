@@ -71,7 +71,7 @@ static const struct param *const run_params[] = {
 
 const struct command command_run = {
     .name = "run",
-    .words = {{"WORKFLOW", "workflow"},
+    .words = {{"WORKFLOW", "workflow", 0},
               {"PROMPT", "prompt", WORD_OPTIONAL | WORD_REST | WORD_STDIN}},
     .summary = "Run a workflow: stages of consultants, each building on the last",
     .params = run_params,

@@ -112,7 +112,7 @@ const struct command *const commands[] = {
     },
     &(const struct command){
         .name = "synthesise",
-        .words = {{"ID", "run_id"}},
+        .words = {{"ID", "run_id", 0}},
         .op = "synthesise",
         .render = render_run,
         .examples = {"synthesise last --by-model gpt --rubric critique"},
@@ -155,7 +155,7 @@ const struct command *const commands[] = {
     },
     &(const struct command){
         .name = "show",
-        .words = {{"ID", "run_id"}, {"SLUG", "slug", WORD_OPTIONAL}},
+        .words = {{"ID", "run_id", 0}, {"SLUG", "slug", WORD_OPTIONAL}},
         .summary = "Print a stored run, or one panellist's answer",
         .op = "get_run",
         .render = render_stored,
@@ -163,14 +163,14 @@ const struct command *const commands[] = {
     },
     &(const struct command){
         .name = "resume",
-        .words = {{"ID", "run_id"}},
+        .words = {{"ID", "run_id", 0}},
         .op = "resume_run",
         .render = render_run,
         .examples = {"resume last", "resume last --max-run-usd 10"},
     },
     &(const struct command){
         .name = "cancel",
-        .words = {{"ID", "run_id"}},
+        .words = {{"ID", "run_id", 0}},
         .op = "cancel_run",
         .render = render_message,
         .examples = {"cancel last"},
@@ -178,7 +178,7 @@ const struct command *const commands[] = {
     &command_view,
     &(const struct command){
         .name = "export",
-        .words = {{"ID", "run_id"}, {"DIR", "dir"}},
+        .words = {{"ID", "run_id", 0}, {"DIR", "dir", 0}},
         .op = "export_run",
         .render = render_export,
         .examples = {"export last decisions/storage"},
@@ -227,7 +227,7 @@ const struct command *const commands[] = {
     &command_hook,
     &(const struct command){
         .name = "call",
-        .words = {{"TOOL", "tool"}, {"JSON", "arguments", WORD_OPTIONAL}},
+        .words = {{"TOOL", "tool", 0}, {"JSON", "arguments", WORD_OPTIONAL}},
         .summary = "Call any operation with JSON, and print JSON: for scripts",
         .params = call_params,
         .run = run_call,
