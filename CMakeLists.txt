@@ -1,9 +1,11 @@
 cmake_minimum_required(VERSION 3.18)
 project(consult VERSION 0.1.0 LANGUAGES C)
 
-option(CONSULT_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+set(CONSULT_SANITIZE OFF CACHE STRING
+    "ON for AddressSanitizer and UndefinedBehaviorSanitizer, or thread for ThreadSanitizer")
 option(CONSULT_WERROR "Treat warnings as errors" OFF)
 option(CONSULT_TESTS "Build the unit tests (needs cmocka)" OFF)
+option(CONSULT_FUZZ "Build the fuzz targets (needs clang, and CONSULT_SANITIZE)" OFF)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CONSULT_SANITIZE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -19,12 +21,20 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmiss
 if(CONSULT_WERROR)
   add_compile_options(-Werror)
 endif()
-if(CONSULT_SANITIZE)
+if(CONSULT_SANITIZE STREQUAL "thread")
+  # The quickest build that still gives a report its line numbers.
+  add_compile_options(-g1 -O0 -fsanitize=thread)
+  add_link_options(-fsanitize=thread)
+elseif(CONSULT_SANITIZE)
   add_compile_options(-g -Og -fsanitize=address,undefined -fno-sanitize-recover=all
                       -fno-omit-frame-pointer)
   add_link_options(-fsanitize=address,undefined)
 else()
   add_compile_options(-fstack-protector-strong)
+endif()
+if(CONSULT_FUZZ)
+  # Unoptimised code compiles in half the time, and libFuzzer sees more of its branches.
+  add_compile_options(-O0 -gline-tables-only -fsanitize=fuzzer-no-link)
 endif()
 
 find_package(Threads REQUIRED)
@@ -88,4 +98,7 @@ install(TARGETS consult)
 if(CONSULT_TESTS)
   enable_testing()
   add_subdirectory(tests/unit)
+endif()
+if(CONSULT_TESTS OR CONSULT_FUZZ)
+  add_subdirectory(tests/fuzz)
 endif()

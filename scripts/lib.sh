@@ -7,6 +7,7 @@ VENV=$CACHE/venv
 NODE=$CACHE/node
 NODE_SPEC='nodejs 22.22.*'
 TEST_BUILD=${CONSULT_BUILD_DIR:-$PWD/build/sanitize}
+FUZZ_BUILD=$TEST_BUILD-fuzz
 JOBS=$(getconf _NPROCESSORS_ONLN)
 
 # Each row: how to tell that it is there | its apt packages | its Homebrew formula.
@@ -39,6 +40,10 @@ has_program dbus-send    | dbus                 |
 has_program gnome-keyring-daemon | gnome-keyring |
 has_program shellcheck   | shellcheck           | shellcheck
 '
+FUZZ_NEEDS='
+has_program clang        | clang                |
+has_libfuzzer            | libclang-rt-dev      |
+'
 AGENT_NEEDS='
 has_program rg           | ripgrep              |
 has_program bwrap        | bubblewrap           |
@@ -64,6 +69,10 @@ quietly() {
 
 has_program() { command -v "$1" >/dev/null; }
 has_library() { pkg-config --exists "$1" 2>/dev/null; }
+
+has_libfuzzer() {
+    compgen -G "$(clang -print-resource-dir 2>/dev/null)/lib/*/libclang_rt.fuzzer[.-]*" >/dev/null
+}
 
 # has_python MINOR: Python 3.MINOR or later, able to make a virtual environment.
 has_python() { python3 -I -c "import ensurepip, sys; sys.exit(sys.version_info < (3, $1))" 2>/dev/null; }
@@ -159,10 +168,33 @@ install_agents() {
         "$(cat tests/agents/package*.json | cksum)" install_agent_packages
 }
 
+# Debian's package is only unpacked, since installing it would start a web server on port 80.
+unpack_nginx() {
+    say "Unpacking nginx in .cache/nginx."
+    rm -rf "$CACHE/nginx"
+    mkdir -p "$CACHE/nginx/lists/partial"
+    (
+        cd "$CACHE/nginx" || exit
+        own_lists=(-o "Dir::State::Lists=$PWD/lists" -o "Dir::Cache=$PWD/lists")
+        if ! apt-get download nginx &>/dev/null; then
+            quietly apt-get "${own_lists[@]}" update
+            quietly apt-get "${own_lists[@]}" download nginx
+        fi
+        quietly dpkg-deb --extract nginx_*.deb .
+        rm -rf lists nginx_*.deb
+    )
+}
+
+install_nginx() {
+    [ ! -x "$CACHE/nginx/usr/sbin/nginx" ] && has_program apt-get || return 0
+    unpack_nginx
+}
+
 install_dev_tools() {
     install_packages "$PRODUCT_NEEDS$DEV_NEEDS"
     unless_done "$VENV/installed" "$VENV $(cksum <tests/requirements.txt)" install_python_tools
     unless_done "$NODE/installed" "$NODE $NODE_SPEC" install_node
+    install_nginx
     if [ -f tests/clients/package.json ]; then
         unless_done tests/clients/node_modules/.installed \
             "$(cat tests/clients/package*.json | cksum)" install_clients
@@ -186,6 +218,16 @@ configure_for_tests() {
 build() {
     [ -x "$1/consult" ] || say "Building ${1#"$PWD"/}/consult."
     quietly cmake --build "$1" --parallel "$JOBS"
+}
+
+# The targets need libFuzzer and the GNU linker's options, and Apple ships neither.
+can_fuzz() { [ "$(uname)" = Linux ]; }
+
+build_fuzzers() {
+    install_packages "$FUZZ_NEEDS"
+    [ -d "$FUZZ_BUILD" ] || say "Building the fuzz targets in ${FUZZ_BUILD#"$PWD"/}."
+    CC=clang configure "$FUZZ_BUILD" -DCONSULT_SANITIZE=ON -DCONSULT_WERROR=ON -DCONSULT_FUZZ=ON
+    quietly cmake --build "$FUZZ_BUILD" --parallel "$JOBS" --target fuzzers
 }
 
 # prepare_environment BINARY: readies `isolated`, and a folder $SCRATCH that lasts until the exit.

@@ -103,33 +103,6 @@ static struct content read_whole(const struct git *git, const char *name, const 
     return content;
 }
 
-/*
- * A file that became a link has two patches under one header, and both are kept. One that became
- * a folder is followed by the patches of that folder's files, which are not.
- */
-static struct content parse_patch(struct arena *arena, const char *patch)
-{
-    struct buf body = {0};
-    const char *status = NULL;
-    size_t header = strcspn(patch, "\n") + 1;
-    bool in_hunk = false;
-    for (const char *line = patch; *line; line += strcspn(line, "\n") + 1) {
-        if (str_starts(line, "diff --git ") && strncmp(line, patch, header) != 0)
-            break;
-        if (in_hunk && strchr(" +-", *line))
-            buf_add(&body, line, strcspn(line, "\n") + 1);
-        else if (in_hunk && *line == '\n') /* under diff.suppressBlankEmpty */
-            buf_puts(&body, " \n");
-        else if (*line != '\\')
-            in_hunk = str_starts(line, "@@");
-        if (str_starts(line, "new file mode"))
-            status = status ? "changed" : "added";
-        else if (str_starts(line, "deleted file mode"))
-            status = "deleted";
-    }
-    return (struct content){status ? status : "changed", .text = buf_finish(&body, arena)};
-}
-
 static struct content read_patch(const struct git *git, const char *from,
                                  const struct changed *file)
 {
@@ -146,7 +119,8 @@ static struct content read_patch(const struct git *git, const char *from,
     if (!patch->output_length)
         return file->is_staged ? undone : (struct content){0};
     const struct diff *diff = diff_decode(git->arena, patch->output, patch->output_length);
-    return parse_patch(git->arena, diff->text);
+    struct hunks hunks = diff_hunks(git->arena, diff);
+    return (struct content){hunks.status, .text = hunks.text};
 }
 
 static struct content read_content(const struct git *git, const char *from,

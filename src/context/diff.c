@@ -144,3 +144,31 @@ const struct diff *diff_load(const struct git *git, const char *base, const char
                          head ? "" : ", or attach new files by path");
     return diff_decode(git->arena, patch->output, patch->output_length);
 }
+
+/*
+ * A file that became a link has two patches under one header, and both are kept. One that became
+ * a folder is followed by the patches of that folder's files, which are not.
+ */
+struct hunks diff_hunks(struct arena *arena, const struct diff *diff)
+{
+    const char *patch = diff->text;
+    struct buf body = {0};
+    const char *status = NULL;
+    size_t header = strcspn(patch, "\n") + 1;
+    bool in_hunk = false;
+    for (const char *line = patch; *line; line += strcspn(line, "\n") + 1) {
+        if (str_starts(line, "diff --git ") && strncmp(line, patch, header) != 0)
+            break;
+        if (in_hunk && strchr(" +-", *line))
+            buf_add(&body, line, strcspn(line, "\n") + 1);
+        else if (in_hunk && *line == '\n') /* under diff.suppressBlankEmpty */
+            buf_puts(&body, " \n");
+        else if (*line != '\\')
+            in_hunk = str_starts(line, "@@");
+        if (str_starts(line, "new file mode"))
+            status = status ? "changed" : "added";
+        else if (str_starts(line, "deleted file mode"))
+            status = "deleted";
+    }
+    return (struct hunks){status ? status : "changed", buf_finish(&body, arena)};
+}

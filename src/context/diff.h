@@ -36,4 +36,12 @@ int diff_check_names(const struct git *git, const char *from, size_t limit, stru
 /* A patch as UTF-8 with LF line ends. */
 const struct diff *diff_decode(struct arena *arena, const char *bytes, size_t length);
 
+struct hunks {
+    const char *status; /* added, changed or deleted */
+    const char *text;   /* their lines, each led by ' ', '+' or '-' */
+};
+
+/* What a patch does to the first file in it. */
+struct hunks diff_hunks(struct arena *arena, const struct diff *diff);
+
 #endif
