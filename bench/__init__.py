@@ -1,1 +1,1 @@
-"""What consult adds to the time and memory of asking a panel. Run it with scripts/bench."""
+"""What consult costs in time and memory, beside its peers. Run it with scripts/bench."""

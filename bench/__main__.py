@@ -1,94 +1,115 @@
 """Prints each measure beside its target, and exits with 1 if a median misses one."""
 
 import argparse
+import contextlib
+import json
 import os
 import platform
-import statistics
+import subprocess
 import sys
-import time
-from dataclasses import dataclass
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
 
-from bench.hooks import hook_times
-from bench.server import Server, new_sandbox
-from support import WIRES, MockProvider, answer
+from bench import peers
+from bench.rows import TABLE_HEAD, Row
+from bench.sections import LINUX_ONLY, SECTIONS, WITH_PEERS
+from support import ROOT
+from support.enclosure import Enclosure, why_no_enclosure
+from support.sandbox import find_binary
 
-PANEL_SIZE = 10
-MODEL_SECONDS = 0.5
-ANSWER = "A paragraph of advice, about as long as a model would make it. " * 50
-RATIO_TARGET = 1.05
-MEMORY_TARGET_MIB = 12
-HOOK_TARGET_MS = 15
-
-
-@dataclass
-class Measure:
-    name: str
-    samples: list[float]
-    target: float | None = None
-
-    @property
-    def missed(self) -> bool:
-        return self.target is not None and statistics.median(self.samples) > self.target
-
-    def __str__(self) -> str:
-        low, median, high = min(self.samples), statistics.median(self.samples), max(self.samples)
-        verdict = f"{self.target:g} {'MISSED' if self.missed else 'met'}" if self.target else ""
-        return f"{self.name:<42}{median:8.3f}{low:8.3f}{high:8.3f}  {verdict}".rstrip()
+VECTORS = "vectors"
 
 
-def panel_ratio(server: Server, mock: MockProvider, models: list[str]) -> float:
-    """One panel's time as its client sees it, over the time of that panel's slowest model."""
-    mock.requests.clear()
-    arguments = {"prompt": "Polars or DuckDB for 10 GB of Parquet?", "models": models}
-    began = time.monotonic()
-    result = server.request("tools/call", {"name": "panel", "arguments": arguments})
-    elapsed = time.monotonic() - began
-    statuses = [entry["status"] for entry in result["structuredContent"]["manifest"]]
-    assert statuses == ["OK"] * len(mock.requests) == ["OK"] * PANEL_SIZE, result
-    return elapsed / max(each.ended - each.began for each in mock.requests if each.ended)
+def parse_options() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
+    add = parser.add_argument
+    add("sections", nargs="*", help=f"by default {', '.join(SECTIONS)}; or also {VECTORS}")
+    add("--rounds", type=int, default=5, help="scales the number of samples (default 5)")
+    add("--json", type=argparse.FileType("w"), metavar="FILE", help="keep the table's samples")
+    add("--no-peers", action="store_true", help="measure consult alone")
+    add("--small", action="store_true", help="use tiny sizes, to check the benchmark itself")
+    options = parser.parse_args()
+    if options.rounds < 1:
+        parser.error("--rounds must be at least 1.")
+    if unknown := set(options.sections) - {*SECTIONS, VECTORS}:
+        parser.error(f"There is no section {min(unknown)}. Try {', '.join(SECTIONS)} or {VECTORS}.")
+    return options
 
 
-def measure(rounds: int) -> list[Measure]:
-    """Each round has a new server and an empty home folder."""
-    first = Measure("panel / slowest model, a server's first", [], RATIO_TARGET)
-    later = Measure("panel / slowest model, its second", [], RATIO_TARGET)
-    idle = Measure("resident MiB after tools/list", [], MEMORY_TARGET_MIB)
-    used = Measure("resident MiB after both panels", [])
-    for _ in range(rounds):
-        with new_sandbox() as sandbox:
-            models = [f"model{number}" for number in range(PANEL_SIZE)]
-            for number, model in enumerate(models):
-                sandbox.add_models(model, wire=WIRES[number % len(WIRES)])
-            sandbox.mock.default = answer(ANSWER, delay=MODEL_SECONDS)
-            server = Server(sandbox)
-            idle.samples.append(server.resident_mib())
-            first.samples.append(panel_ratio(server, sandbox.mock, models))
-            later.samples.append(panel_ratio(server, sandbox.mock, models))
-            used.samples.append(server.resident_mib())
-    return [first, later, idle, used]
+@contextlib.contextmanager
+def enclosed(python: str, *args: str, **popen: Any) -> Iterator["subprocess.Popen[str]"]:
+    """Run a module with a cleared environment and, where that can be had, only loopback.
+
+    All that it starts is inside already, so no measure includes the time to enter.
+    """
+    with contextlib.ExitStack() as stack:
+        # Made out here to be on the disk: the enclosure's own /tmp is memory, where a sync is free.
+        scratch, binary = stack.enter_context(tempfile.TemporaryDirectory()), find_binary()
+        env = {"PATH": "/usr/bin:/bin", "HOME": scratch, "TMPDIR": scratch, "LANG": "C.UTF-8"}
+        env |= {"PYTHONPATH": "tests", "CONSULT_BIN": str(binary)}
+        entry: contextlib.AbstractContextManager[list[str]] = contextlib.nullcontext([])
+        if not why_no_enclosure():
+            visible = [ROOT, binary.parent, *map(Path, (scratch, sys.prefix, sys.base_prefix))]
+            entry = stack.enter_context(contextlib.closing(Enclosure(visible))).entry(ROOT)
+        with entry as prefix:
+            command = [*prefix, python, "-B", "-m", *args]
+            process = subprocess.Popen(command, env=env, cwd=ROOT, text=True, **popen)
+        with process:
+            yield process
 
 
-def measure_hooks(rounds: int) -> list[Measure]:
-    bare, idle, other = hook_times(rounds * 10)
-    return [
-        Measure("ms for a shell to start /bin/true", bare),
-        Measure("ms for a hook with no mail", idle, HOOK_TARGET_MS),
-        Measure("the same, with another's mail waiting", other, HOOK_TARGET_MS),
-    ]
+def prepare_peers(names: list[str]) -> bool:
+    """Whether the peers take part. They are never run with the machine's network in reach."""
+    if WITH_PEERS.isdisjoint(names):
+        return False
+    if reason := why_no_enclosure():
+        print(f"The peers are left out, for want of Linux namespaces: {reason}", file=sys.stderr)
+        return False
+    for name in peers.SERVERS:
+        peers.install(name)
+    return True
+
+
+def run_sections(names: list[str], options: argparse.Namespace) -> bool:
+    has_peers = not options.no_peers and prepare_peers(names)
+    order = {"names": names, "rounds": options.rounds, "is_small": options.small}
+    machine = f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores"
+    setting = f"{machine}, load {os.getloadavg()[0]:.1f} at the start, --rounds {options.rounds}"
+    print(f"{setting}\n\n{TABLE_HEAD}", flush=True)
+    rows = []
+    orders = json.dumps(order | {"has_peers": has_peers})
+    with enclosed(sys.executable, "bench.sections", orders, stdout=subprocess.PIPE) as process:
+        for line in process.stdout or ():
+            rows.append(Row(**json.loads(line)))
+            print(rows[-1], flush=True)
+    if options.json:
+        kept = [vars(row) | {"missed": row.missed} for row in rows]
+        with options.json:
+            json.dump({"setting": setting, "rows": kept}, options.json, indent=1)
+    if process.returncode:
+        sys.exit("The benchmark stopped early, so the table is not whole.")
+    return not any(row.missed for row in rows)
+
+
+def run_vectors(is_small: bool) -> bool:
+    peers.install(VECTORS)
+    sizes = ["500", "--queries", "5"] if is_small else []
+    with enclosed(peers.program(VECTORS, "python"), "bench.vectors", *sizes) as process:
+        return process.wait() == 0
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
-    parser.add_argument("--rounds", type=int, default=15, help="servers to measure (default 15)")
-    rounds = parser.parse_args().rounds
-    if rounds < 1:
-        parser.error("--rounds must be at least 1")
-    print(f"{PANEL_SIZE} mock models of {MODEL_SECONDS} s each, over MCP stdio, {rounds} rounds")
-    print(f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores, ", end="")
-    print(f"load {os.getloadavg()[0]:.1f}\n")
-    measures = measure(rounds) + measure_hooks(rounds)
-    print(f"{'':<42}{'median':>8}{'least':>8}{'most':>8}  target", *measures, sep="\n")
-    return int(any(each.missed for each in measures))
+    options = parse_options()
+    names = [name for name in SECTIONS if name in (options.sections or SECTIONS)]
+    if sys.platform != "linux" and (left_out := LINUX_ONLY.intersection(names)):
+        print(f"Left out, for want of Linux: {', '.join(sorted(left_out))}.", file=sys.stderr)
+        names = [name for name in names if name not in left_out]
+    met = [run_sections(names, options)] if names else []
+    if VECTORS in options.sections:
+        met.append(run_vectors(options.small))
+    return 0 if all(met) else 1
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 """Times search by meaning beside sqlite-vec, and exits with 1 if a target is missed.
 
-It needs apsw, numpy and sqlite-vec: see docs/vectors.md.
+Run it with `scripts/bench vectors`, which installs apsw, numpy and sqlite-vec.
 """
 
 # mypy: disable-error-code="import-not-found"
@@ -58,15 +58,9 @@ def timed(work: Callable[[], T]) -> tuple[T, float]:
     return work(), time.perf_counter() - began
 
 
-def call(server: Server, tool: str, arguments: Json) -> Json:
-    result = server.request("tools/call", {"name": tool, "arguments": arguments})
-    assert not result.get("isError"), result
-    return dict(result["structuredContent"])
-
-
 def search(server: Server, number: int) -> Json:
     """No passage holds the query's word, so the ranking is by meaning alone."""
-    return call(server, "rag_search", {"query": f"[{number}]", "topK": NEAREST, "minScore": 0})
+    return server.call("rag_search", {"query": f"[{number}]", "topK": NEAREST, "minScore": 0})
 
 
 def index(sandbox: Sandbox, count: int) -> float:

@@ -5,7 +5,10 @@ import shutil
 import subprocess
 import time
 import uuid
+from collections.abc import Iterator
 
+from bench.lab import Lab
+from bench.rows import Row
 from bench.server import new_sandbox
 from support import Sandbox
 
@@ -36,17 +39,18 @@ def _installed_line(sandbox: Sandbox) -> str:
     return str(hooks["PostToolUse"][0]["hooks"][0]["command"])
 
 
-def hook_times(count: int) -> tuple[list[float], list[float], list[float]]:
+def measure(lab: Lab) -> Iterator[Row]:
     """Taken in turn: a bare program, the hook, and the hook while another session has mail."""
     bare, idle, other = [], [], []
     with new_sandbox() as sandbox:
         line = _installed_line(sandbox)
         flag = sandbox.state / "mail" / str(uuid.uuid4())
         flag.parent.mkdir()
-        for _ in range(count):
+        for _ in lab.share(lab.size(2, 30)):
             bare.append(_time_ms(sandbox, f"exec {shutil.which('true')}"))
             idle.append(_time_ms(sandbox, line))
             flag.touch()
             other.append(_time_ms(sandbox, line))
             flag.unlink()
-    return bare, idle, other
+    yield Row("Milliseconds for a hook with no mail", idle, {"`true`": bare}, "ms", at_most=15)
+    yield Row("The same, while another session has mail", other, at_most=15)
