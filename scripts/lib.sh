@@ -230,6 +230,22 @@ build_fuzzers() {
     quietly cmake --build "$FUZZ_BUILD" --parallel "$JOBS" --target fuzzers
 }
 
+# Prints the path of a consult that is built with ThreadSanitizer, or nothing where that cannot run.
+build_for_threads() {
+    local folder=$TEST_BUILD-thread launcher=
+    mkdir -p "$folder"
+    # Older runtimes cannot start among the widely scattered addresses that newer kernels give.
+    if setarch -R true 2>/dev/null; then launcher="$(command -v setarch) -R"; fi
+    { cc -fsanitize=thread -x c -o "$folder/probe" - <<<'int main(void) { return 0; }' &&
+        $launcher "$folder/probe"; } 2>/dev/null || return 0
+    configure "$folder" -DCONSULT_SANITIZE=thread
+    build "$folder"
+    folder=$(cd "$folder" && pwd)
+    printf '#!%s\nexec %s %q "$@"\n' "$BASH" "$launcher" "$folder/consult" >"$folder/launch"
+    chmod +x "$folder/launch"
+    echo "$folder/launch"
+}
+
 # prepare_environment BINARY: readies `isolated`, and a folder $SCRATCH that lasts until the exit.
 prepare_environment() {
     SCRATCH=$(mktemp -d "${TMPDIR:-/tmp}/consult.XXXXXX")
