@@ -17,12 +17,15 @@ static const char *const codes[] = {
 };
 
 /* Formatting goes through a buffer so that the arguments may point into the old message. */
-static void keep_message(struct error *err, struct buf *text)
+static void keep_message(struct error *err, struct buf *formatted)
 {
-    size_t kept = utf8_floor(buf_text(text), MIN(text->length, sizeof err->message - sizeof "..."));
-    snprintf(err->message, sizeof err->message, "%.*s%s", (int)kept, buf_text(text),
-             kept < text->length ? "..." : "");
-    buf_release(text);
+    struct buf text = {0}; /* a library's words or a path may hold part of a character */
+    utf8_repair(&text, buf_text(formatted), MIN(formatted->length, sizeof err->message));
+    size_t kept = utf8_floor(buf_text(&text), MIN(text.length, sizeof err->message - sizeof "..."));
+    snprintf(err->message, sizeof err->message, "%.*s%s", (int)kept, buf_text(&text),
+             kept < text.length ? "..." : "");
+    buf_release(&text);
+    buf_release(formatted);
 }
 
 void error_set(struct error *err, enum error_kind kind, const char *format, ...)

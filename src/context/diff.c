@@ -99,7 +99,8 @@ static void add_line(struct buf *out, const char *line, size_t length, struct di
     struct arena *scratch = arena_new();
     const char *encoding = NULL, *text = text_decode(scratch, line, length, &encoding);
     if (text && str_eq(encoding, "WINDOWS-1252")) {
-        buf_puts(out, text);
+        /* To git a lone CR ends no line, so what follows it has no first column of its own. */
+        buf_puts(out, str_replace(scratch, text, "\n", "\r"));
         diff->encoding = encoding;
     } else {
         utf8_repair(out, line, length);
