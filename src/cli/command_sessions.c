@@ -41,5 +41,5 @@ const struct command command_sessions = {
     .params = PARAMS(&all),
     .run = run_sessions,
     .render = render_sessions,
-    .examples = {"sessions", "sessions --all --json"},
+    .examples = {"sessions", "sessions --all"},
 };
