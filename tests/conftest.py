@@ -37,8 +37,13 @@ def mock() -> Iterator[MockProvider]:
 
 
 @pytest.fixture
-def sandbox(tmp_path: Path, mock: MockProvider) -> Iterator[Sandbox]:
-    box = Sandbox(find_binary(), tmp_path.resolve() / "sandbox", mock)
+def binary() -> Path:
+    return find_binary()
+
+
+@pytest.fixture
+def sandbox(binary: Path, tmp_path: Path, mock: MockProvider) -> Iterator[Sandbox]:
+    box = Sandbox(binary, tmp_path.resolve() / "sandbox", mock)
     yield box
     box.close()
 

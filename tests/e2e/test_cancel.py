@@ -2,8 +2,12 @@
 
 import threading
 
+import pytest
+
 from support import Failure, MockProvider, Sandbox, answer, wait_until
 from support.runs import StalledRun, every_wire, only_run, question, start_stalled_run, statuses
+
+pytestmark = pytest.mark.threads
 
 
 def cancel(sandbox: Sandbox) -> None:

@@ -2,8 +2,12 @@
 
 import threading
 
+import pytest
+
 from support import MockProvider, Sandbox, answer, wait_until
 from support.runs import question, statuses
+
+pytestmark = pytest.mark.threads
 
 
 def test_the_largest_panel_is_asked_all_at_once(sandbox: Sandbox, mock: MockProvider) -> None:

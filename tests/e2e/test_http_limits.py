@@ -16,6 +16,8 @@ from support import MockProvider, Sandbox, answer, wait_until
 from support.http_server import HttpServer, read_response
 from support.runs import question
 
+pytestmark = pytest.mark.threads
+
 MIB = 1024 * 1024
 BODY_LIMIT = 16 * MIB
 CONNECTION_LIMIT = 256

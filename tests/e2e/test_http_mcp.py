@@ -14,6 +14,8 @@ from support.mcp_schema import LEGACY, META, MODERN
 from support.runs import only_run, question, statuses
 from support.sandbox import PATIENCE, wait_until
 
+pytestmark = pytest.mark.threads
+
 both_eras = pytest.mark.parametrize("version", [LEGACY, MODERN])
 
 

@@ -11,6 +11,8 @@ from support import Failure, MockProvider, Sandbox, answer, wait_until
 from support.http_server import HttpServer
 from support.runs import QUESTION, only_run, question, statuses, stored_answer
 
+pytestmark = pytest.mark.threads
+
 RUN_LIMIT = 32
 
 

@@ -63,6 +63,7 @@ def test_the_store_comes_last(sandbox: Sandbox) -> None:
     assert "environment (also stored)" in sandbox.run("keys", "list").stdout
 
 
+@pytest.mark.threads
 def test_changes_reach_a_running_server(sandbox: Sandbox) -> None:
     sandbox.use("openai")
     del sandbox.env["OPENAI_API_KEY"]
@@ -132,6 +133,7 @@ def test_a_refusal_stores_and_repeats_nothing(
     assert not (sandbox.state / "keys.json").exists()
 
 
+@pytest.mark.threads
 def test_racing_writers_share_one_master_key_and_lose_nothing(sandbox: Sandbox) -> None:
     names = ["openai", "xai", "deepseek", "mistral", "zai", "moonshot"]
     writers = [sandbox.spawn("call", "set_key", "-") for _ in names]

@@ -3,10 +3,14 @@
 import json
 import time
 
+import pytest
+
 from support import MockProvider, Reply, Sandbox, answer, wait_until
 from support.exchange import Json
 from support.mcp_client import Connection, stall
 from support.runs import only_run, question, statuses
+
+pytestmark = pytest.mark.threads
 
 
 def pages(server: Connection, **args: str) -> str:

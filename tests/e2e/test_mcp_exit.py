@@ -10,6 +10,8 @@ from support import MockProvider, Sandbox, wait_until
 from support.mcp_client import Connection, stall
 from support.runs import only_run, question, statuses, stored_answer
 
+pytestmark = pytest.mark.threads
+
 EXIT_LIMIT = 2 + 1  # the promise, and a second for a machine that is busy with other tests
 
 every_ending = pytest.mark.parametrize("ending", ["EOF", "SIGINT", "SIGTERM", "SIGHUP"])

@@ -48,6 +48,7 @@ def test_the_user_can_still_wind_tasks_down(sandbox: Sandbox) -> None:
     assert "turned off" not in sandbox.call_error("cancel_task", {"task_id": "none"})["message"]
 
 
+@pytest.mark.threads
 def test_a_running_server_follows_each_switch(sandbox: Sandbox) -> None:
     server = Connection(sandbox)
     expected: set[str] = set()
@@ -64,6 +65,7 @@ def test_a_running_server_follows_each_switch(sandbox: Sandbox) -> None:
     assert saved(sandbox) == {"sessions": "off", "messages": False, "tasks": True}
 
 
+@pytest.mark.threads
 def test_clients_of_both_eras_are_told_of_a_change(sandbox: Sandbox) -> None:
     old, new = Connection(sandbox), Connection(sandbox, version="2026-07-28")
     offered(old)

@@ -9,7 +9,7 @@ import sys
 import threading
 from collections.abc import Iterator
 from pathlib import Path
-from urllib.parse import parse_qs, quote, urlsplit
+from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect
@@ -17,40 +17,10 @@ from playwright.sync_api import expect
 from support import MockProvider, Sandbox, wait_until
 from support.browser import App
 from support.exchange import Json
-from support.http_server import HttpServer, Response
+from support.http_server import Ui
 from support.mcp_client import Connection, stall
 from support.runs import QUESTION, only_run, question
 from support.sandbox import PATIENCE
-
-
-class Ui(HttpServer):
-    """A `consult ui` that has printed its link, whether it serves or has found a server."""
-
-    def __init__(self, sandbox: Sandbox, *flags: str, env: dict[str, str] | None = None) -> None:
-        self.process = sandbox.spawn("ui", *flags or ["--no-open"], env=env)
-        assert self.process.stdout
-        self.link = self.process.stdout.readline().strip()
-        assert self.link, self.process.finish().stderr
-        parts = urlsplit(self.link)
-        self.host, self.port = str(parts.hostname), int(parts.port or 0)
-        self.token = parse_qs(parts.query).get("token", [""])[0]
-
-    def visit(self, link: str, **headers: str) -> Response:
-        """As a browser would, with no token of its own."""
-        path = link.removeprefix(f"http://{self.host}:{self.port}")
-        return self.request("GET", path, headers={"Authorization": None, **headers})
-
-    def api(self, op: str, args: Json | None = None) -> Json:
-        reply = self.request("POST", f"/api/{op}", args or {})
-        assert reply.status == 200, reply.body
-        return reply.json
-
-    def upload(self, name: str, content: bytes) -> Path:
-        return Path(self.request("POST", f"/uploads?name={quote(name)}", content).json["path"])
-
-    def stop(self) -> None:
-        self.process.terminate()
-        assert self.process.finish().returncode == 0
 
 
 def uploads(sandbox: Sandbox) -> list[Path]:
@@ -80,6 +50,7 @@ def test_the_link_is_exchanged_for_a_cookie(sandbox: Sandbox) -> None:
     assert other.visit(other.link).headers["Set-Cookie"].split("=")[0] != cookie.split("=")[0]
 
 
+@pytest.mark.threads
 def test_racing_starts_give_one_server_whose_port_outlasts_it(sandbox: Sandbox) -> None:
     racers = [sandbox.spawn("ui", "--no-open") for _ in range(5)]
     (link,) = {racer.stdout.readline().strip() for racer in racers if racer.stdout}
@@ -146,6 +117,7 @@ def test_only_the_pages_operations_are_offered(sandbox: Sandbox) -> None:
     assert from_page.json == plain.json
 
 
+@pytest.mark.threads
 def test_a_run_is_answered_at_once_and_left_resumable(sandbox: Sandbox) -> None:
     sandbox.add_models("slow")
     release = stall(sandbox)
@@ -171,6 +143,7 @@ def test_estimates_leave_nothing_behind(sandbox: Sandbox, mock: MockProvider) ->
     assert not (sandbox.state / "runs").exists()
 
 
+@pytest.mark.threads
 def test_changes_to_the_store_and_the_settings_are_announced(sandbox: Sandbox) -> None:
     ui = Ui(sandbox)
     headers = ui.head("GET", "/events").replace("HTTP/1.1", "HTTP/1.0")
@@ -203,6 +176,7 @@ def test_an_upload_s_name_is_made_safe(sandbox: Sandbox, given: str, kept: str) 
     assert path.read_bytes() == b"\0any bytes\xff"
 
 
+@pytest.mark.threads
 def test_uploads_do_not_pile_up(sandbox: Sandbox) -> None:
     ui = Ui(sandbox)
     old = ui.upload("old.txt", b"Old.").parent

@@ -2,8 +2,10 @@
 
 import hashlib
 import json
+import socket
 import threading
 import uuid
+from collections.abc import Callable
 from dataclasses import astuple, dataclass, field
 from typing import Any, Literal
 
@@ -84,6 +86,7 @@ class Reply:
     cut: Literal["socket", "body"] | None = None  # halfway, drop the socket or end the body
     plain: bool = False  # one JSON document even when a stream was asked for
     raw: bytes | None = None  # the whole body, sent with `status`
+    seize: Callable[["Request", socket.socket], None] | None = None  # writes all, headers too
     status: int = 200
     headers: dict[str, str] = field(default_factory=dict)
 

@@ -1,4 +1,4 @@
-"""`consult serve --http` in a sandbox, and plain requests to it."""
+"""`consult serve --http` or `consult ui` in a sandbox, and plain requests to it."""
 
 import contextlib
 import http.client
@@ -7,8 +7,9 @@ import re
 import socket
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import parse_qs, quote, urlsplit
 
 from .exchange import Json
 from .sandbox import PATIENCE, Sandbox, wait_until
@@ -95,3 +96,33 @@ class HttpServer:
         """A request's line and headers, with the token, for connect()."""
         usual = [f"{method} {path} HTTP/1.1", "Host: localhost"]
         return "\r\n".join([*usual, f"Authorization: Bearer {self.token}", *headers, "", ""])
+
+
+class Ui(HttpServer):
+    """A `consult ui` that has printed its link, whether it serves or has found a server."""
+
+    def __init__(self, sandbox: Sandbox, *flags: str, env: dict[str, str] | None = None) -> None:
+        self.process = sandbox.spawn("ui", *flags or ["--no-open"], env=env)
+        assert self.process.stdout
+        self.link = self.process.stdout.readline().strip()
+        assert self.link, self.process.finish().stderr
+        parts = urlsplit(self.link)
+        self.host, self.port = str(parts.hostname), int(parts.port or 0)
+        self.token = parse_qs(parts.query).get("token", [""])[0]
+
+    def visit(self, link: str, **headers: str) -> Response:
+        """As a browser would, with no token of its own."""
+        path = link.removeprefix(f"http://{self.host}:{self.port}")
+        return self.request("GET", path, headers={"Authorization": None, **headers})
+
+    def api(self, op: str, args: Json | None = None) -> Json:
+        reply = self.request("POST", f"/api/{op}", args or {})
+        assert reply.status == 200, reply.body
+        return reply.json
+
+    def upload(self, name: str, content: bytes) -> Path:
+        return Path(self.request("POST", f"/uploads?name={quote(name)}", content).json["path"])
+
+    def stop(self) -> None:
+        self.process.terminate()
+        assert self.process.finish().returncode == 0

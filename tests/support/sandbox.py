@@ -23,7 +23,7 @@ PATIENCE = 60  # seconds; only a hung test waits this long
 
 _BASE_PATHS = {"anthropic": "", "responses": "/v1", "chat": "/v1", "gemini": ""}
 _SANITIZER_EXIT = 97
-_SANITIZER_REPORT = re.compile(r"ERROR: \w+Sanitizer|: runtime error: ")
+_SANITIZER_REPORT = re.compile(r"(ERROR|WARNING|FATAL): \w+Sanitizer|: runtime error: ")
 
 T = TypeVar("T")
 
@@ -119,6 +119,8 @@ class Sandbox:
             # Nothing listens there, so no program goes looking for the machine's own keychain.
             "DBUS_SESSION_BUS_ADDRESS": f"unix:path={root}/no-bus",
             "ASAN_OPTIONS": reports,
+            # Otherwise a process with other threads sleeps for a second as it exits.
+            "TSAN_OPTIONS": f"{reports}:atexit_sleep_ms=0",
             "UBSAN_OPTIONS": f"{reports}:halt_on_error=1:print_stacktrace=1",
             # Whatever URL a test forgets to redirect still cannot leave this machine.
             "https_proxy": self.closed.url,

@@ -103,6 +103,10 @@ class Handler(BaseHTTPRequestHandler):
         self._hold(request.began + reply.delay, reply.wait)
         wire = wires.BY_NAME[request.wire]
         request.status, headers = reply.status, {}
+        if reply.seize:
+            self.close_connection = True
+            reply.seize(request, self.connection)
+            return
         if reply.error:
             request.status, document = wire.error(request, reply.error)
             content = json.dumps(document).encode()

@@ -42,6 +42,14 @@ def play(step: Any) -> None:
         case ["flood", stream, text]:
             while True:
                 getattr(sys, stream).write(text * 1000)
+        case ["repeat", text, times]:
+            for _ in range(times):
+                sys.stdout.write(text)
+        case ["trickle", stream, text]:
+            note("pids", os.getpid())
+            while True:
+                play([stream, text])
+                time.sleep(0.01)
         case ["run", command, env]:
             stdin = subprocess.DEVNULL
             done = subprocess.run(command, env=env, stdin=stdin, capture_output=True, check=False)
@@ -51,7 +59,8 @@ def play(step: Any) -> None:
         case "daemonise":
             daemonise()
         case "hang":
-            signal.signal(signal.SIGTERM, signal.SIG_IGN)
+            for number in signal.valid_signals() - {signal.SIGKILL, signal.SIGSTOP}:
+                signal.signal(number, signal.SIG_IGN)
             note("pids", os.getpid())
             time.sleep(LIFETIME)
 
