@@ -24,6 +24,19 @@ def ask_beside_a_good_model(sandbox: Sandbox, wire: str = "chat", **row: object)
     return entry(result, "ada")
 
 
+def test_a_completed_response_that_fills_its_limit_was_cut(
+    sandbox: Sandbox, mock: MockProvider
+) -> None:
+    """Ollama's Responses endpoint never says "incomplete"."""
+    mock.script("full", Reply("word" * 20))
+    mock.script("short", Reply("word" * 19))
+    models = sandbox.add_models("full", "short", wire="responses")
+
+    result = sandbox.call("panel", question(*models, max_output_tokens=20))
+
+    assert statuses(result) == {"full": "TRUNCATED", "short": "OK"}
+
+
 @every_wire
 def test_an_answer_that_reached_its_limit_is_truncated_but_usable(
     sandbox: Sandbox, mock: MockProvider, wire: str

@@ -8,12 +8,14 @@ from firstrun.server import Server
 from support import Sandbox
 from support.exchange import Json
 from support.real_model import real_model, real_ollama
+from support.runs import answer_text, question
 
 # The limit covers the first download too.
 pytestmark = pytest.mark.timeout(900)
 
 WINDOW = 2048  # A quarter of what the model was trained for, so that the two can be told apart.
 ANSWER_TOKENS = 24
+OLLAMA_WIRES = ("chat", "responses", "anthropic")
 
 
 @pytest.fixture(scope="module")
@@ -71,3 +73,36 @@ def test_effort_does_not_fail_a_model_that_cannot_think(sandbox: Sandbox, server
     (entry,) = panel(sandbox, server, effort="high")
 
     assert entry["status"] in ("OK", "TRUNCATED")
+
+
+def add_wire(sandbox: Sandbox, server: Server, wire: str, model: str) -> str:
+    """Reach Ollama as any other provider, in one of the formats that it speaks."""
+    url = f"http://{server.host}{'' if wire == 'anthropic' else '/v1'}"
+    sandbox.add_provider(wire, wire, base_url=url)
+    sandbox.configure(models={f"by-{wire}": {"model": f"{wire}/{model}"}})
+    return f"by-{wire}"
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("wire", OLLAMA_WIRES)
+def test_each_wire_gives_text_and_usage_up_to_the_limit(
+    sandbox: Sandbox, server: Server, wire: str
+) -> None:
+    models = [add_wire(sandbox, server, wire, real_model().name)]
+    prompt = "Write a long essay, in ten parts, on the history of databases."
+
+    result = sandbox.call("panel", question(*models, prompt=prompt, max_output_tokens=16))
+
+    (entry,) = result["manifest"]
+    assert answer_text(sandbox, result, entry["slug"]).strip()
+    assert entry["tokens_in"] > len(prompt.split())
+    assert 0 < entry["tokens_out"] <= 16
+    assert entry["status"] == "TRUNCATED" or entry["tokens_out"] < 16
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("wire", OLLAMA_WIRES)
+def test_each_wire_reports_an_unknown_model(sandbox: Sandbox, server: Server, wire: str) -> None:
+    error = sandbox.call_error("panel", question(add_wire(sandbox, server, wire, "absent")))
+
+    assert "model 'absent' not found" in error["message"]

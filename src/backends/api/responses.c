@@ -67,6 +67,11 @@ static void read_searches(struct attempt *attempt, const json_t *response)
     search_count(attempt, js_num(response, "tool_usage.web_search.num_requests", calls));
 }
 
+static bool fills_limit(const struct attempt *attempt)
+{
+    return attempt->usage.visible == MAX(attempt->max_output, LEAST_OUTPUT);
+}
+
 static void read_response(struct reply *reply, const json_t *response, const char *status)
 {
     /* At the end of a stream this repeats the deltas, if there were any. */
@@ -75,6 +80,9 @@ static void read_response(struct reply *reply, const json_t *response, const cha
     read_searches(reply->attempt, response);
     reply_stop(reply, js_str_or(response, "incomplete_details.reason", status), stops);
     usage_record_openai(reply->attempt, js_at(response, "usage"), true);
+    /* Ollama calls a reply complete even when the limit has cut it off. */
+    if (reply->stop == STOP_END && fills_limit(reply->attempt))
+        reply->stop = STOP_LENGTH;
     reply->complete = true;
 }
 
