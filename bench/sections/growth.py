@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from bench.lab import BRIEF, Lab, check_answers
 from bench.provider import Model, take_calls
@@ -10,7 +10,7 @@ from bench.rows import Figures, Row, rise
 from bench.server import Server, cpu_seconds, new_sandbox, peak_mib
 
 MODEL = Model(seconds=0.2, words=600, chunks=20)  # slow enough for the calls to overlap
-IN_STEP = 12  # ten, and a fifth for noise
+SLACK = 1.2  # for noise
 _LINE = "    total += price_of(item) * count;  /* before tax */\n"
 
 
@@ -43,19 +43,23 @@ def _cost(lab: Lab, work: Work) -> tuple[float, float]:
         return cpu * 1000, mib
 
 
+def _compare(lab: Lab, name: str, usual: Work, tenfold: Work) -> Iterator[Row]:
+    cpu: Figures = defaultdict(list)
+    memory: Figures = defaultdict(list)
+    for _ in range(lab.rounds):
+        for label, work in {"usual": usual, "tenfold": tenfold}.items():
+            ms, mib = _cost(lab, work)
+            cpu[label].append(ms)
+            memory[label].append(mib)
+    # The warm-up has paid for one call's memory, so 60 members add 59 where 6 add 5.
+    few, many = (work.members * work.runs - 1 for work in (usual, tenfold))
+    in_step = max(10, many / few)
+    yield rise(f"{name}: CPU time", cpu, "ms", 10 * SLACK)
+    yield rise(f"{name}: added memory", memory, "MiB", round(in_step * SLACK, 1))
+
+
 def measure(lab: Lab) -> Iterator[Row]:
-    usual_cases = {
-        "An attachment of 2 MB / of 200 KB": ("attached_bytes", 200_000),
-        "A panel of 60 / of 6": ("members", 6),
-        "30 runs at once / 3": ("runs", 3),
-    }
-    for name, (field, usual) in usual_cases.items():
-        cpu: Figures = defaultdict(list)
-        memory: Figures = defaultdict(list)
-        for _ in range(lab.rounds):
-            for label, amount in {"usual": usual, "tenfold": usual * 10}.items():
-                ms, mib = _cost(lab, replace(Work(), **{field: amount}))
-                cpu[label].append(ms)
-                memory[label].append(mib)
-        yield rise(f"{name}: CPU time", cpu, "ms", IN_STEP)
-        yield rise(f"{name}: added memory", memory, "MiB", IN_STEP)
+    attached = Work(attached_bytes=200_000), Work(attached_bytes=2_000_000)
+    yield from _compare(lab, "An attachment of 2 MB / of 200 KB", *attached)
+    yield from _compare(lab, "A panel of 60 / of 6", Work(members=6), Work(members=60))
+    yield from _compare(lab, "30 runs at once / 3", Work(runs=3), Work(runs=30))
