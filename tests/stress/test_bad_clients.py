@@ -88,5 +88,6 @@ def test_on_http_others_are_served(sandbox: Sandbox, long_answer: Json, stress: 
 
         await_cancel(sandbox, run_id)
         assert vitals(pid).threads >= before.threads + count - 1
-        assert vitals(pid).resident - before.resident < (4 * count + 8) * LONG
+        # An unread reply is held three times, and the allocator keeps what making it took.
+        assert vitals(pid).resident - before.resident < (6 * count + 8) * LONG
     wait_until(lambda: vitals(pid).threads <= before.threads, "their threads to end")

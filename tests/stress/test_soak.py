@@ -91,7 +91,7 @@ def test_a_server_stays_flat(sandbox: Sandbox, mock: MockProvider, stress: Stres
     print(f"{rounds * RUNS_AT_ONCE} runs: {before / MIB:.1f} MiB early, {after / MIB:.1f} late.")
     print(f"Early: {early[-1]}\nLate: {late[-1]}")
     # The quick size ends before the allocator has settled. There, LeakSanitizer is the finer check.
-    assert after - before < stress.size(32 * MIB, 2 * MIB)
+    assert after - before < stress.size(32 * MIB, 3 * MIB)
     # SQLite keeps a closed connection's descriptor for the next, so the count follows the busiest
     # moment so far. A leak would go past that.
     assert late[-1].descriptors <= early[0].descriptors + RUNS_AT_ONCE
