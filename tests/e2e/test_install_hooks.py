@@ -8,13 +8,8 @@ import pytest
 
 from support import Sandbox
 from support.exchange import Json
-from support.hosts import host_file, parse, snapshot
+from support.hosts import HOOK_FILES, host_file, parse, snapshot
 
-FILES = {
-    "claude": ".claude/settings.json",
-    "codex": ".codex/hooks.json",
-    "grok": ".grok/hooks/consult.json",
-}
 ON = ("install", "--sessions=repo", "--messages=on")
 THEIRS = {"hooks": [{"type": "command", "command": "say done"}]}
 MINE = f'{{\n\t// mine\n\t"hooks": {{\n\t\t"Stop": [{json.dumps(THEIRS)},],\n\t}},\n}}'
@@ -31,7 +26,7 @@ def actions(rows: dict[str, Json]) -> dict[str, str]:
 
 
 def hook_file(sandbox: Sandbox, agent: str, content: bytes) -> Path:
-    path = sandbox.home / FILES[agent]
+    path = sandbox.home / HOOK_FILES[agent]
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(content)
     return path
@@ -46,19 +41,19 @@ def commands(path: Path, encoding: str = "utf-8") -> list[str]:
     "off", ["settings messages off", "settings sessions --unset", "install --sessions=off"]
 )
 def test_turning_off_leaves_no_file_or_folder_behind(sandbox: Sandbox, off: str) -> None:
-    for agent in FILES:
+    for agent in HOOK_FILES:
         host_file(sandbox, agent, "")
     hooks(sandbox, "install", "--sessions=repo")
     before = snapshot(sandbox.home, skip=sandbox.state)
 
     added = hooks(sandbox, "settings", "messages", "on")
 
-    assert actions(added) == dict.fromkeys(FILES, "added")
+    assert actions(added) == dict.fromkeys(HOOK_FILES, "added")
     assert "/hooks" in added["codex"]["notes"][0]
-    for agent, name in FILES.items():
+    for agent, name in HOOK_FILES.items():
         assert all(f"'{sandbox.binary}' hook {agent} " in c for c in commands(sandbox.home / name))
-    assert actions(hooks(sandbox, "install")) == dict.fromkeys(FILES, "unchanged")
-    assert actions(hooks(sandbox, *off.split())) == dict.fromkeys(FILES, "removed")
+    assert actions(hooks(sandbox, "install")) == dict.fromkeys(HOOK_FILES, "unchanged")
+    assert actions(hooks(sandbox, *off.split())) == dict.fromkeys(HOOK_FILES, "removed")
     assert snapshot(sandbox.home, skip=sandbox.state) == before
 
 
@@ -92,7 +87,7 @@ def test_edits_made_meanwhile_are_kept(sandbox: Sandbox) -> None:
 def test_a_hook_added_beside_ours_is_kept(sandbox: Sandbox) -> None:
     host_file(sandbox, "codex", "")
     hooks(sandbox, *ON)
-    path = sandbox.home / FILES["codex"]
+    path = sandbox.home / HOOK_FILES["codex"]
     edited = parse(path)
     edited["hooks"]["Stop"][0]["hooks"] += THEIRS["hooks"]
     path.write_text(json.dumps(edited))

@@ -27,6 +27,10 @@ consult_fuzzer(replies methods)
 consult_fuzzer(stream backends)
 consult_fuzzer(text base)
 
+# The product loads libzip on first use, but this target also packs archives.
+pkg_check_modules(packer REQUIRED IMPORTED_TARGET libzip)
+target_link_libraries(fuzz_docx PRIVATE PkgConfig::packer)
+
 target_link_options(fuzz_mcp PRIVATE LINKER:--wrap=job_start)
 foreach(call IN ITEMS fork execve posix_spawn http_start)
   target_link_options(fuzz_mcp PRIVATE LINKER:--wrap=${call},--defsym=__wrap_${call}=forbidden)

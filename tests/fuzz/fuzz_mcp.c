@@ -4,6 +4,7 @@
  * where the handler is swapped for one that hands the checked arguments back.
  */
 #include <fcntl.h>
+#include <sched.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -47,12 +48,12 @@ struct job *__wrap_job_start(struct engine *engine, const struct op *op, json_t 
     return __real_job_start(engine, &idle_ops[i], args, caller);
 }
 
-/* One engine serves every input. It can find no key, program or setting of the user's. */
-static struct engine *shared_engine(void)
+/* Each input is a session of one server, which can find nothing of the user's. */
+static struct mcp_server *shared_server(void)
 {
-    static struct engine *engine;
-    if (engine)
-        return engine;
+    static struct mcp_server *server;
+    if (server)
+        return server;
     for (size_t i = 0; ops[i]; i++) {
         require(i < MOST_OPS);
         idle_ops[i] = *ops[i];
@@ -62,9 +63,10 @@ static struct engine *shared_engine(void)
     const char *scratch = fuzz_scratch();
     require(clearenv() == 0 && setenv("HOME", scratch, 1) == 0 && setenv("PATH", scratch, 1) == 0);
     struct error err;
-    engine = engine_new(NULL, &err);
-    require(engine);
-    return engine;
+    struct engine *engine = engine_new(NULL, &err);
+    server = engine ? mcp_server_new(engine, NULL, -1, &err) : NULL;
+    require(server);
+    return server;
 }
 
 struct exchange {
@@ -108,7 +110,7 @@ static void on_finish(void *data, const json_t *response)
         check_response(response);
     if (response && exchange->id)
         require(json_equal(js_at(response, "id"), exchange->id));
-    exchange->finishes++;
+    require(exchange->finishes++ == 0);
 }
 
 static json_t *id_of(struct arena *arena, const char *line, size_t length)
@@ -120,9 +122,7 @@ static json_t *id_of(struct arena *arena, const char *line, size_t length)
 
 static void converse(struct input *input)
 {
-    struct error err;
-    struct mcp_server *server = mcp_server_new(shared_engine(), NULL, -1, &err);
-    require(server);
+    struct mcp_server *server = shared_server();
     struct mcp_session session = {.is_remote = fuzz_pick(input, 4) == 0};
     size_t count = fuzz_count(input->bytes, input->length, '\n') + 1;
     struct exchange *exchanges = arena_array(input->arena, count, sizeof *exchanges);
@@ -136,9 +136,11 @@ static void converse(struct input *input)
         at += length + 1;
     }
     mcp_server_settle(server, 60000);
-    mcp_server_free(server);
+    mcp_session_cancel(server, &session);
+    /* A message that never finishes is reported by libFuzzer, as a timeout. */
     for (size_t i = 0; i < count; i++)
-        require(exchanges[i].finishes == 1);
+        while (!exchanges[i].finishes)
+            sched_yield();
 }
 
 /* The working directory's .env is read, but libFuzzer's own paths may be relative. */

@@ -13,8 +13,8 @@ static const char *const tags[] = {"a",  "blockquote", "br",     "code",  "del",
                                    "h2", "h3",         "h4",     "h5",    "h6",    "hr", "li",
                                    "ol", "p",          "pre",    "table", "tbody", "td", "th",
                                    "tr", "thead",      "strong", "ul",    NULL};
-static const char *const attributes[] = {"class",    "href",   "rel", "start",
-                                         "tabindex", "target", NULL};
+static const char *const attributes[] = {"align", "class",    "href",   "rel",
+                                         "start", "tabindex", "target", NULL};
 
 /* Checks the attributes at `at`, and gives the end of their tag. */
 static const char *check_attributes(struct arena *arena, const char *at)

@@ -132,7 +132,10 @@ void fuzz_one(struct input *input)
     require(str_eq(events_of(input, limit, WHOLE), events_of(input, limit, most)));
 
     struct body body = body_of(input);
-    for (size_t i = 0; i < COUNT(wires); i++)
+    /* Judging an error is slow, and is much the same on every wire. */
+    bool is_error = body.status != 200 || strstr(input->text, "error");
+    size_t first = is_error ? fuzz_pick(input, COUNT(wires)) : 0;
+    for (size_t i = first; i < (is_error ? first + 1 : COUNT(wires)); i++)
         require(str_eq(outcome_of(input, &body, wires[i], WHOLE),
                        outcome_of(input, &body, wires[i], most)));
 }

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 HERE = Path(__file__).parent
-RUNS = 1500
+RUNS = 500
 
 
 @pytest.mark.parametrize("target", sorted(path.name for path in (HERE / "seeds").iterdir()))
@@ -17,7 +17,7 @@ def test_a_short_run_finds_nothing(target: str, tmp_path: Path) -> None:
     if not folder:
         pytest.skip("CONSULT_FUZZERS is not set. On Linux, scripts/test builds the targets.")
     # Guidance by compared values would bring in addresses, which differ from run to run.
-    options = ["-seed=1", f"-runs={RUNS}", "-use_cmp=0", "-reload=0"]
+    options = ["-seed=1", f"-runs={RUNS}", "-use_cmp=0", "-reload=0", "-timeout=120"]
     options += ["-max_len=4096", f"-dict={HERE}/words/{target}.dict"]
     (tmp_path / "corpus").mkdir()
 

@@ -35,6 +35,13 @@ HOSTS = {
     "vscode": (f"{_APP}/Code/User/mcp.json", "servers"),
 }
 
+# The files that hold the agents' hooks.
+HOOK_FILES = {
+    "claude": ".claude/settings.json",
+    "codex": ".codex/hooks.json",
+    "grok": ".grok/hooks/consult.json",
+}
+
 _STRING = r'("(?:\\.|[^"\\])*")'
 
 
