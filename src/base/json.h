@@ -15,6 +15,7 @@
 #include "base/error.h"
 
 #define JS_MAX_DEPTH 128
+#define JS_MAX_VALUES 1000000 /* in one text; parsed, the three bytes "{}," take over 200 */
 
 /* Loops over an array, which may be NULL, declaring `item`. */
 #define js_each(item, array)                                                     \
@@ -57,8 +58,8 @@ json_t *js_own(struct arena *arena, json_t *value);
 
 /*
  * Parses text from outside into a new reference. Bad UTF-8, lone surrogates and NULs become U+FFFD,
- * and nesting past JS_MAX_DEPTH is refused. The message is a clause, "line 3: ...", for the caller
- * to say where and add the remedy.
+ * and a text past JS_MAX_DEPTH or JS_MAX_VALUES is refused. The message is a clause, "line 3: ...",
+ * for the caller to say where and add the remedy.
  */
 json_t *js_parse(const char *text, size_t length, struct error *err);
 

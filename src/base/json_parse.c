@@ -1,4 +1,4 @@
-/* JSON from outside: checked for depth, and repaired where jansson would refuse it. */
+/* JSON from outside: checked for depth and size, and repaired where jansson would refuse it. */
 #include "base/json.h"
 
 #include <stdlib.h>
@@ -10,22 +10,32 @@ enum {
     ESCAPE_LENGTH = sizeof "\\u0000" - 1
 };
 
-static bool too_deep(const char *text, size_t length)
+/* Before any memory is spent. Each value but the first follows a comma or an opening bracket. */
+static int check_shape(const char *text, size_t length, struct error *err)
 {
-    int depth = 0;
+    if (length <= (size_t)2 * JS_MAX_DEPTH) /* each level takes two brackets */
+        return 0;
+    int depth = 0, values = 1;
     bool quoted = false;
-    for (size_t i = 0; i < length; i++) {
+    for (size_t i = 0; i < length && depth <= JS_MAX_DEPTH && values <= JS_MAX_VALUES; i++) {
         char byte = text[i];
-        if (quoted && byte == '\\')
-            i++;
-        else if (byte == '"')
+        if (byte == '"') {
             quoted = !quoted;
-        else if (!quoted && (byte == '[' || byte == '{') && ++depth > JS_MAX_DEPTH)
-            return true;
-        else if (!quoted && (byte == ']' || byte == '}'))
-            depth--;
+        } else if (quoted) {
+            i += byte == '\\';
+        } else {
+            bool opens = byte == '[' || byte == '{', closes = byte == ']' || byte == '}';
+            bool was_empty = closes && i && (text[i - 1] == '[' || text[i - 1] == '{');
+            depth += opens - closes;
+            values += (opens || byte == ',') - was_empty;
+        }
     }
-    return false;
+    if (depth > JS_MAX_DEPTH)
+        return fail_with(err, ERROR_INVALID_INPUT, "it is nested more than %d levels deep",
+                         JS_MAX_DEPTH);
+    if (values > JS_MAX_VALUES)
+        return fail_with(err, ERROR_INVALID_INPUT, "it holds more than %d values", JS_MAX_VALUES);
+    return 0;
 }
 
 /* The UTF-16 unit of a \uXXXX escape at `text`, or -1. */
@@ -65,9 +75,8 @@ static void replace_bad_escapes(char *text)
 
 json_t *js_parse(const char *text, size_t length, struct error *err)
 {
-    if (too_deep(text, length))
-        return fail_null(err, ERROR_INVALID_INPUT, "it is nested more than %d levels deep",
-                         JS_MAX_DEPTH);
+    if (check_shape(text, length, err) < 0)
+        return NULL;
     json_error_t fault;
     json_t *value = json_loadb(text, length, JSON_DECODE_ANY, &fault);
     if (value)

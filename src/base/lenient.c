@@ -104,7 +104,9 @@ static const char *rewrite(struct buf *out, const char *text)
 static json_t *read_object(const char *text, size_t available, size_t *length)
 {
     json_error_t fault;
-    json_t *object = json_loadb(text, available, JSON_DISABLE_EOF_CHECK, &fault);
+    /* A value takes two bytes at least. A longer object is left to js_parse(), which counts. */
+    size_t unchecked = MIN(available, (size_t)2 * JS_MAX_VALUES);
+    json_t *object = json_loadb(text, unchecked, JSON_DISABLE_EOF_CHECK, &fault);
     size_t strict_length = (size_t)MAX(fault.position, 1);
     if (object) {
         *length = strict_length;
