@@ -1,13 +1,12 @@
 #include "catalog/vault_cipher.h"
 
-#include <openssl/evp.h>
-#include <openssl/sha.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/alloc.h"
 #include "base/base64.h"
 #include "base/buf.h"
+#include "os/libs/libcrypto.h"
 #include "os/random.h"
 
 enum {
@@ -23,7 +22,7 @@ void vault_cipher_new_master(struct master_key *master)
 const char *vault_cipher_id(struct arena *arena, const struct master_key *master)
 {
     unsigned char digest[SHA256_DIGEST_LENGTH];
-    SHA256(master->bytes, sizeof master->bytes, digest);
+    libcrypto.SHA256(master->bytes, sizeof master->bytes, digest);
     struct buf id = {0};
     for (size_t i = 0; i < MASTER_ID_LENGTH / 2; i++)
         buf_printf(&id, "%02x", digest[i]);
@@ -36,16 +35,19 @@ static bool transform(bool seals, const struct master_key *master, const char *n
                       const unsigned char *nonce, const unsigned char *from, size_t length,
                       unsigned char *to, unsigned char *tag)
 {
-    EVP_CIPHER_CTX *cipher = must(EVP_CIPHER_CTX_new());
+    EVP_CIPHER_CTX *cipher = must(libcrypto.EVP_CIPHER_CTX_new());
     int written;
     bool done =
-        EVP_CipherInit_ex(cipher, EVP_aes_256_gcm(), NULL, master->bytes, nonce, seals) == 1 &&
-        EVP_CipherUpdate(cipher, NULL, &written, (const void *)name, (int)strlen(name)) == 1 &&
-        EVP_CipherUpdate(cipher, to, &written, from, (int)length) == 1 &&
-        (seals || EVP_CIPHER_CTX_ctrl(cipher, EVP_CTRL_GCM_SET_TAG, TAG_SIZE, tag) == 1) &&
-        EVP_CipherFinal_ex(cipher, to + length, &written) == 1 &&
-        (!seals || EVP_CIPHER_CTX_ctrl(cipher, EVP_CTRL_GCM_GET_TAG, TAG_SIZE, tag) == 1);
-    EVP_CIPHER_CTX_free(cipher);
+        libcrypto.EVP_CipherInit_ex(cipher, libcrypto.EVP_aes_256_gcm(), NULL, master->bytes, nonce,
+                                    seals) == 1 &&
+        libcrypto.EVP_CipherUpdate(cipher, NULL, &written, (const void *)name, (int)strlen(name)) ==
+            1 &&
+        libcrypto.EVP_CipherUpdate(cipher, to, &written, from, (int)length) == 1 &&
+        (seals ||
+         libcrypto.EVP_CIPHER_CTX_ctrl(cipher, EVP_CTRL_GCM_SET_TAG, TAG_SIZE, tag) == 1) &&
+        libcrypto.EVP_CipherFinal_ex(cipher, to + length, &written) == 1 &&
+        (!seals || libcrypto.EVP_CIPHER_CTX_ctrl(cipher, EVP_CTRL_GCM_GET_TAG, TAG_SIZE, tag) == 1);
+    libcrypto.EVP_CIPHER_CTX_free(cipher);
     return done;
 }
 

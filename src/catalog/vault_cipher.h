@@ -1,4 +1,7 @@
-/* The vault's cryptography. docs/keys.md gives the format, which may not change. */
+/*
+ * The vault's cryptography. docs/keys.md gives the format, which may not change. It needs
+ * libcrypto, which is loaded when a master key is fetched or kept.
+ */
 #ifndef CATALOG_VAULT_CIPHER_H
 #define CATALOG_VAULT_CIPHER_H
 

@@ -69,7 +69,7 @@ static bool feed(XML_Parser parser, zip_file_t *file)
 {
     for (;;) {
         void *block = XML_GetBuffer(parser, BLOCK_BYTES);
-        zip_int64_t length = block ? zip_fread(file, block, BLOCK_BYTES) : -1;
+        zip_int64_t length = block ? libzip.zip_fread(file, block, BLOCK_BYTES) : -1;
         if (length < 0 || XML_ParseBuffer(parser, (int)length, length == 0) != XML_STATUS_OK)
             return false;
         if (length == 0)
@@ -79,9 +79,9 @@ static bool feed(XML_Parser parser, zip_file_t *file)
 
 bool xml_read_part(zip_t *zip, const char *part, const struct xml_reader *reader)
 {
-    zip_file_t *file = zip_fopen(zip, part, ZIP_FL_NOCASE);
+    zip_file_t *file = libzip.zip_fopen(zip, part, ZIP_FL_NOCASE);
     if (!file)
-        return zip_name_locate(zip, part, ZIP_FL_NOCASE) < 0;
+        return libzip.zip_name_locate(zip, part, ZIP_FL_NOCASE) < 0;
     struct stream stream = {.parser = must(XML_ParserCreate(NULL)), .reader = reader};
     XML_SetUserData(stream.parser, &stream);
     XML_SetElementHandler(stream.parser, on_start, on_end);
@@ -89,6 +89,6 @@ bool xml_read_part(zip_t *zip, const char *part, const struct xml_reader *reader
     XML_SetStartDoctypeDeclHandler(stream.parser, on_doctype);
     bool whole = feed(stream.parser, file);
     XML_ParserFree(stream.parser);
-    zip_fclose(file);
+    libzip.zip_fclose(file);
     return whole;
 }

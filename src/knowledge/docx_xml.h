@@ -4,7 +4,8 @@
 
 #include <stdbool.h>
 #include <stddef.h>
-#include <zip.h>
+
+#include "os/libs/libzip.h"
 
 /* Names come without their namespace. `end` and `text` may be NULL. */
 struct xml_reader {

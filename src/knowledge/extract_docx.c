@@ -18,28 +18,28 @@ struct package {
 static size_t unpacked_size(zip_t *zip, zip_uint64_t index, size_t limit)
 {
     zip_stat_t claimed;
-    if (zip_stat_index(zip, index, 0, &claimed) == 0 && claimed.size > limit)
+    if (libzip.zip_stat_index(zip, index, 0, &claimed) == 0 && claimed.size > limit)
         return limit + 1;
-    zip_file_t *file = zip_fopen_index(zip, index, 0);
+    zip_file_t *file = libzip.zip_fopen_index(zip, index, 0);
     if (!file)
         return 0;
     char block[16 * KIB];
     size_t size = 0;
-    for (zip_int64_t got; size <= limit && (got = zip_fread(file, block, sizeof block)) > 0;)
+    for (zip_int64_t got; size <= limit && (got = libzip.zip_fread(file, block, sizeof block)) > 0;)
         size += (size_t)got;
-    zip_fclose(file);
+    libzip.zip_fclose(file);
     return size;
 }
 
 static int check_parts(zip_t *zip, const char *path, struct error *err)
 {
-    zip_uint64_t count = (zip_uint64_t)zip_get_num_entries(zip, 0);
+    zip_uint64_t count = (zip_uint64_t)libzip.zip_get_num_entries(zip, 0);
     if (count > PART_LIMIT)
         return extract_damaged(path, "DOCX", err);
     size_t total = 0;
     for (zip_uint64_t i = 0; i < count; i++) {
         zip_stat_t part;
-        if (zip_stat_index(zip, i, 0, &part) == 0 && part.encryption_method != ZIP_EM_NONE)
+        if (libzip.zip_stat_index(zip, i, 0, &part) == 0 && part.encryption_method != ZIP_EM_NONE)
             return extract_locked(path, err);
         total += unpacked_size(zip, i, DOCUMENT_LIMIT - total);
         if (total > DOCUMENT_LIMIT)
@@ -84,7 +84,7 @@ static int read_package(struct package *package, const char *path, struct extrac
     if (!xml_read_part(package->zip, "_rels/.rels", &relationships))
         return extract_damaged(path, "DOCX", err);
     if (!str_starts(package->body, "word/") ||
-        zip_name_locate(package->zip, package->body, ZIP_FL_NOCASE) < 0)
+        libzip.zip_name_locate(package->zip, package->body, ZIP_FL_NOCASE) < 0)
         return fail_with(err, ERROR_INVALID_INPUT,
                          "%s is a zip archive with no Word document in it. Unpack it, or export it "
                          "as DOCX, PDF or text.",
@@ -104,14 +104,17 @@ static int read_package(struct package *package, const char *path, struct extrac
 int extract_docx(struct arena *arena, const char *path, const struct buf *bytes,
                  struct extracted *document, struct error *err)
 {
-    zip_source_t *source = must(zip_source_buffer_create(bytes->data, bytes->length, 0, NULL));
-    zip_t *zip = zip_open_from_source(source, ZIP_RDONLY, NULL);
+    if (dynamic_need(&libzip_library, err) < 0)
+        return -1;
+    zip_source_t *source =
+        must(libzip.zip_source_buffer_create(bytes->data, bytes->length, 0, NULL));
+    zip_t *zip = libzip.zip_open_from_source(source, ZIP_RDONLY, NULL);
     if (!zip) {
-        zip_source_free(source);
+        libzip.zip_source_free(source);
         return extract_damaged(path, "DOCX", err);
     }
     int status =
         read_package(&(struct package){arena, zip, "word/document.xml"}, path, document, err);
-    zip_discard(zip);
+    libzip.zip_discard(zip);
     return status;
 }

@@ -1,6 +1,5 @@
 #include "net/download.h"
 
-#include <curl/curl.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
@@ -11,6 +10,7 @@
 #include "net/url.h"
 #include "os/clock.h"
 #include "os/file.h"
+#include "os/libs/libcurl.h"
 
 enum {
     MOST_REDIRECTS = 5,
@@ -126,13 +126,16 @@ int download_file(struct arena *arena, struct file_download *download, struct er
 
 const char *download_link(struct arena *arena, const char *page_url, const char *link)
 {
-    CURLU *url = must(curl_url());
+    struct error ignored;
+    if (dynamic_need(&libcurl_library, &ignored) < 0)
+        return NULL;
+    CURLU *url = must(libcurl.curl_url());
     char *whole = NULL;
-    if (!curl_url_set(url, CURLUPART_URL, page_url, 0) &&
-        !curl_url_set(url, CURLUPART_URL, link, 0))
-        curl_url_get(url, CURLUPART_URL, &whole, 0);
+    if (!libcurl.curl_url_set(url, CURLUPART_URL, page_url, 0) &&
+        !libcurl.curl_url_set(url, CURLUPART_URL, link, 0))
+        libcurl.curl_url_get(url, CURLUPART_URL, &whole, 0);
     const char *copy = arena_strdup(arena, whole);
-    curl_free(whole);
-    curl_url_cleanup(url);
+    libcurl.curl_free(whole);
+    libcurl.curl_url_cleanup(url);
     return copy;
 }

@@ -1,5 +1,4 @@
 /* Headers, held as JSON objects. */
-#include <curl/curl.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -7,6 +6,7 @@
 #include "base/str.h"
 #include "net/http.h"
 #include "os/clock.h"
+#include "os/libs/libcurl.h"
 
 #define LONGEST_WAIT_MS (365 * 24 * 3600 * 1000.0)
 
@@ -28,7 +28,10 @@ static int64_t bounded(double wait_ms)
 /* Milliseconds since 1970, or a negative number. */
 static double date_ms(const char *date)
 {
-    return date ? 1000.0 * (double)curl_getdate(date, NULL) : -1;
+    struct error ignored;
+    if (!date || dynamic_need(&libcurl_library, &ignored) < 0)
+        return -1;
+    return 1000.0 * (double)libcurl.curl_getdate(date, NULL);
 }
 
 int64_t http_retry_after_ms(const json_t *headers)

@@ -8,7 +8,15 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "base/arena.h"
+
 struct loop;
+
+/*
+ * Begins to load libcurl on another thread, for a caller that has other work to do before its first
+ * transfer. Freeing the arena waits for that thread.
+ */
+void loop_warm_up(struct arena *arena);
 
 struct loop *loop_new(void);
 

@@ -1,37 +1,54 @@
 #include "net/url.h"
 
 #include <arpa/inet.h>
-#include <curl/curl.h>
+#include <stdint.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
 #include "base/alloc.h"
 #include "base/buf.h"
+#include "os/libs/libcurl.h"
 
 static bool has_scheme(const char *url, const char *scheme)
 {
     return url && !strncasecmp(url, scheme, strlen(scheme));
 }
 
-/* The host as libcurl will read it, to be freed with curl_free(), or NULL. */
-static char *host_of(const char *url)
+/* The length of the name or bracketed address that `host` begins with, or 0. */
+static size_t host_length(const char *host)
 {
-    if (!has_scheme(url, "http://") && !url_is_secure(url))
-        return NULL;
-    char *host = NULL;
-    CURLU *parsed = must(curl_url());
-    if (curl_url_set(parsed, CURLUPART_URL, url, 0) == CURLUE_OK)
-        curl_url_get(parsed, CURLUPART_HOST, &host, 0);
-    curl_url_cleanup(parsed);
-    return host;
+    if (*host != '[')
+        return strcspn(host, ":/?#@[]{}()<>\\!$%&*+,;=^`'\"");
+    size_t digits = strspn(host + 1, "0123456789abcdefABCDEF:.");
+    const char *end = host + 1 + digits;
+    if (*end == '%')
+        end += strcspn(end, "]/?#@"); /* a zone */
+    return digits && *end == ']' ? (size_t)(end + 1 - host) : 0;
 }
 
+static bool has_space_or_control(const char *text)
+{
+    for (const unsigned char *byte = (const unsigned char *)text; *byte; byte++)
+        if (*byte <= ' ' || *byte == 0x7F)
+            return true;
+    return false;
+}
+
+/* Every start checks the URLs in the settings, so this must not cost the loading of libcurl. */
 bool url_is_valid(const char *url)
 {
-    char *host = host_of(url);
-    bool valid = host != NULL;
-    curl_free(host);
-    return valid;
+    if ((!has_scheme(url, "http://") && !url_is_secure(url)) || has_space_or_control(url))
+        return false;
+    const char *start = strstr(url, "://") + strlen("://"), *end = start + strcspn(start, "/?#");
+    const char *at = memchr(start, '@', (size_t)(end - start)), *host = at ? at + 1 : start;
+    const char *rest = host + host_length(host);
+    if (rest == host)
+        return false;
+    if (*rest != ':')
+        return rest == end;
+    const char *port = rest + 1;
+    return port + strspn(port, "0123456789") == end && strtoul(port, NULL, 10) <= UINT16_MAX;
 }
 
 bool url_is_secure(const char *url)
@@ -53,11 +70,19 @@ static bool is_loopback(char *host)
     return !strcasecmp(dot ? dot + 1 : host, "localhost");
 }
 
+/* The host is taken as libcurl reads it, since that is where a request would go. */
 bool url_is_loopback(const char *url)
 {
-    char *host = host_of(url);
+    struct error ignored;
+    if (!url_is_valid(url) || dynamic_need(&libcurl_library, &ignored) < 0)
+        return false;
+    char *host = NULL;
+    CURLU *parsed = must(libcurl.curl_url());
+    if (libcurl.curl_url_set(parsed, CURLUPART_URL, url, 0) == CURLUE_OK)
+        libcurl.curl_url_get(parsed, CURLUPART_HOST, &host, 0);
+    libcurl.curl_url_cleanup(parsed);
     bool loopback = host && is_loopback(host);
-    curl_free(host);
+    libcurl.curl_free(host);
     return loopback;
 }
 
@@ -93,5 +118,13 @@ const char *url_append(struct arena *arena, const char *base, const char *path)
 
 const char *url_escape(struct arena *arena, const char *text)
 {
-    return arena_defer(arena, curl_free, must(curl_easy_escape(NULL, text, 0)));
+    static const char unreserved[] =
+        "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-._~";
+    struct buf escaped = {0};
+    for (; *text; text++)
+        if (strchr(unreserved, *text))
+            buf_putc(&escaped, *text);
+        else
+            buf_printf(&escaped, "%%%02X", (unsigned char)*text);
+    return buf_finish(&escaped, arena);
 }

@@ -3,6 +3,7 @@
 #include "backends/agents/agents.h"
 #include "methods/method.h"
 #include "methods/report.h"
+#include "net/loop.h"
 #include "ops/scope.h"
 #include "os/clock.h"
 #include "store/conversations.h"
@@ -44,6 +45,8 @@ static int execute(struct op_call *call, const struct method *method, struct run
     struct run_record record = run_end(run, outcome, status < 0 ? err : NULL);
     if (record.state == RUN_FAILED)
         return -1;
+    if (js_true(outcome, "unsaved") && !json_array_size(js_at(outcome, "answers")))
+        return fail_with(err, ERROR_INTERNAL, "%s", js_str(outcome, "partial_reason"));
     if (record.state != RUN_DONE && !js_true(outcome, "unsaved"))
         return report(call, &record, result, err);
     return json_object_update(result, report_compose(call->site.arena, &record, outcome));
@@ -64,6 +67,8 @@ int running_begin(struct op_call *call, json_t *result, struct error *err)
     if (refuse_beneath_advisor(err) < 0)
         return -1;
     struct arena *arena = call->site.arena;
+    if (!js_true(call->args, "dry_run"))
+        loop_warm_up(arena);
     struct catalog *catalog = op_catalog(call, err);
     struct caps caps;
     if (!catalog || catalog_caps(catalog, js_at(call->args, "max_run_usd"), &caps, err) < 0 ||

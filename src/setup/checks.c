@@ -6,6 +6,7 @@
 #include "catalog/advisor.h"
 #include "catalog/roles.h"
 #include "catalog/vault.h"
+#include "os/dynamic.h"
 #include "os/process.h"
 #include "peers/features.h"
 #include "setup/hook_files.h"
@@ -46,6 +47,16 @@ static void check_program(struct catalog *catalog, json_t *checks)
         checks_add(checks, "consult", "caps", CHECK_OK,
                    arena_printf(arena, "%s a run, %s a day", money_format(arena, caps.run),
                                 money_format(arena, caps.day)));
+}
+
+static void check_libraries(json_t *checks)
+{
+    for (struct dynamic_library *const *library = dynamic_libraries; *library; library++) {
+        struct error err;
+        bool loads = dynamic_need(*library, &err) == 0;
+        checks_add(checks, "libraries", (*library)->name, loads ? CHECK_OK : CHECK_FAULT,
+                   loads ? (*library)->file : err.message);
+    }
 }
 
 static void check_store(struct catalog *catalog, json_t *checks)
@@ -175,6 +186,7 @@ void checks_run(struct catalog *catalog, json_t *checks)
 {
     check_program(catalog, checks);
     check_store(catalog, checks);
+    check_libraries(checks);
     check_keys(catalog, checks);
     check_stored_keys(catalog, checks);
     check_advisors(catalog, checks);

@@ -14,7 +14,7 @@ enum verdict {
 void checks_add(json_t *checks, const char *area, const char *name, enum verdict verdict,
                 const char *detail);
 
-/* The program, the store, keys, agent CLIs, hosts, and what is turned on between agents. */
+/* The program, the store, libraries, keys, agent CLIs, hosts, and what is on between agents. */
 void checks_run(struct catalog *catalog, json_t *checks);
 
 #endif

@@ -62,8 +62,8 @@ void web_reply_events(struct web_request *request, web_event_source *source, voi
     buf_puts(&stream->pending, KEEP_ALIVE);
     web_add_header(request, "X-Accel-Buffering", "no");
     web_send(web_exchange_of(request), 200, "text/event-stream",
-             must(MHD_create_response_from_callback(MHD_SIZE_UNKNOWN, BLOCK_SIZE, read_stream,
-                                                    stream, NULL)));
+             must(libmicrohttpd.MHD_create_response_from_callback(MHD_SIZE_UNKNOWN, BLOCK_SIZE,
+                                                                  read_stream, stream, NULL)));
 }
 
 void web_event_add(struct buf *out, const char *name, const json_t *data)

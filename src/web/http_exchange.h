@@ -2,8 +2,7 @@
 #ifndef WEB_HTTP_EXCHANGE_H
 #define WEB_HTTP_EXCHANGE_H
 
-#include <microhttpd.h>
-
+#include "os/libs/libmicrohttpd.h"
 #include "web/guard.h"
 #include "web/http.h"
 #include "web/http_clients.h"

@@ -25,14 +25,16 @@ void web_send(struct web_exchange *exchange, int status, const char *type,
               struct MHD_Response *response)
 {
     for (size_t i = 0; i < COUNT(standing_headers); i++)
-        MHD_add_response_header(response, standing_headers[i][0], standing_headers[i][1]);
+        libmicrohttpd.MHD_add_response_header(response, standing_headers[i][0],
+                                              standing_headers[i][1]);
     js_each (header, exchange->reply_headers)
-        MHD_add_response_header(response, js_str(header, "0"), js_str(header, "1"));
+        libmicrohttpd.MHD_add_response_header(response, js_str(header, "0"), js_str(header, "1"));
     if (type)
-        MHD_add_response_header(response, "Content-Type", type);
-    if (MHD_queue_response(exchange->connection, (unsigned)status, response) == MHD_YES)
+        libmicrohttpd.MHD_add_response_header(response, "Content-Type", type);
+    if (libmicrohttpd.MHD_queue_response(exchange->connection, (unsigned)status, response) ==
+        MHD_YES)
         exchange->has_replied = true;
-    MHD_destroy_response(response);
+    libmicrohttpd.MHD_destroy_response(response);
 }
 
 void web_reply(struct web_request *request, int status, const char *type, const char *body,
@@ -42,7 +44,8 @@ void web_reply(struct web_request *request, int status, const char *type, const 
     web_client_start_clock(exchange->client);
     web_client_allow_for(exchange->client, length);
     web_send(exchange, status, type,
-             must(MHD_create_response_from_buffer(length, (void *)body, MHD_RESPMEM_MUST_COPY)));
+             must(libmicrohttpd.MHD_create_response_from_buffer(length, (void *)body,
+                                                                MHD_RESPMEM_MUST_COPY)));
 }
 
 void web_reply_json(struct web_request *request, int status, const json_t *body)

@@ -20,7 +20,8 @@ const char *web_clean_text(struct arena *arena, const char *bytes)
 static const char *look_up(struct web_request *request, enum MHD_ValueKind kind, const char *name)
 {
     struct MHD_Connection *connection = web_exchange_of(request)->connection;
-    return web_clean_text(request->arena, MHD_lookup_connection_value(connection, kind, name));
+    return web_clean_text(request->arena,
+                          libmicrohttpd.MHD_lookup_connection_value(connection, kind, name));
 }
 
 const char *web_header(struct web_request *request, const char *name)

@@ -17,9 +17,9 @@ static enum web_verdict judge(struct web_exchange *exchange)
         .origin = web_header(request, "Origin"),
         .fetch_site = web_header(request, "Sec-Fetch-Site"),
         .authorization = web_header(request, "Authorization"),
-        .cookie = cookie
-                      ? MHD_lookup_connection_value(exchange->connection, MHD_COOKIE_KIND, cookie)
-                      : NULL,
+        .cookie = cookie ? libmicrohttpd.MHD_lookup_connection_value(exchange->connection,
+                                                                     MHD_COOKIE_KIND, cookie)
+                         : NULL,
     };
     return web_guard_judge(request->arena, &exchange->server->guard, &shown);
 }
@@ -143,8 +143,9 @@ void web_dispatch(struct web_exchange *exchange)
 
     /* The time that a handler takes does not count against the client. */
     exchange->client->deadline_ms = 0;
-    MHD_set_connection_option(exchange->connection, MHD_CONNECTION_OPTION_TIMEOUT, 0U);
+    libmicrohttpd.MHD_set_connection_option(exchange->connection, MHD_CONNECTION_OPTION_TIMEOUT,
+                                            0U);
     exchange->route->handle(request);
-    MHD_set_connection_option(exchange->connection, MHD_CONNECTION_OPTION_TIMEOUT,
-                              (unsigned)WEB_IDLE_LIMIT_S);
+    libmicrohttpd.MHD_set_connection_option(exchange->connection, MHD_CONNECTION_OPTION_TIMEOUT,
+                                            (unsigned)WEB_IDLE_LIMIT_S);
 }

@@ -3,6 +3,7 @@
 #include <signal.h>
 
 #include "os/env.h"
+#include "os/libs/libcrypto.h"
 #include "os/socket.h"
 #include "web/http_exchange.h"
 #include "web/token.h"
@@ -17,7 +18,9 @@ static void on_connection(void *data, struct MHD_Connection *connection, void **
 {
     struct web_server *server = data;
     if (change == MHD_CONNECTION_NOTIFY_STARTED) {
-        int fd = MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
+        int fd =
+            libmicrohttpd.MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)
+                ->connect_fd;
         *client = web_clients_add(server->clients, fd);
     } else {
         web_clients_remove(server->clients, *client);
@@ -29,7 +32,7 @@ static size_t unescape(void *data, struct MHD_Connection *connection, char *text
 {
     (void)data;
     (void)connection;
-    size_t length = MHD_http_unescape(text);
+    size_t length = libmicrohttpd.MHD_http_unescape(text);
     for (size_t i = 0; i < length; i++)
         if (!text[i])
             text[i] = '\xFF';
@@ -49,7 +52,8 @@ static struct web_exchange *exchange_new(struct web_server *server,
         .server = server,
         .connection = connection,
         .client =
-            MHD_get_connection_info(connection, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context,
+            libmicrohttpd.MHD_get_connection_info(connection, MHD_CONNECTION_INFO_SOCKET_CONTEXT)
+                ->socket_context,
         .reply_headers = js_own(arena, json_array()),
     };
     return exchange;
@@ -107,7 +111,7 @@ static struct MHD_Daemon *start_daemon(struct web_server *server, int listener)
     sigset_t all, before;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &before);
-    struct MHD_Daemon *daemon = MHD_start_daemon(
+    struct MHD_Daemon *daemon = libmicrohttpd.MHD_start_daemon(
         MHD_USE_THREAD_PER_CONNECTION | MHD_USE_POLL_INTERNAL_THREAD | MHD_USE_ITC, 0, NULL, NULL,
         on_request, server, MHD_OPTION_ARRAY, settings, MHD_OPTION_NOTIFY_CONNECTION, on_connection,
         server, MHD_OPTION_NOTIFY_COMPLETED, on_request_end, NULL, MHD_OPTION_UNESCAPE_CALLBACK,
@@ -118,6 +122,8 @@ static struct MHD_Daemon *start_daemon(struct web_server *server, int listener)
 
 struct web_server *web_server_start(const struct web_options *options, struct error *err)
 {
+    if (dynamic_need(&libmicrohttpd_library, err) < 0 || dynamic_need(&libcrypto_library, err) < 0)
+        return NULL;
     struct socket_address address;
     if (socket_resolve(options->host, options->port, &address, err) < 0)
         return NULL;
@@ -157,7 +163,7 @@ void web_server_free(struct web_server *server)
     if (!server)
         return;
     server->is_ending = true;
-    MHD_stop_daemon(server->daemon);
+    libmicrohttpd.MHD_stop_daemon(server->daemon);
     web_clients_free(server->clients);
     arena_free(server->arena);
 }

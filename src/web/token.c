@@ -2,14 +2,13 @@
 
 #include <errno.h>
 #include <inttypes.h>
-#include <openssl/crypto.h>
-#include <openssl/sha.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "base/str.h"
 #include "os/env.h"
 #include "os/file.h"
+#include "os/libs/libcrypto.h"
 #include "os/random.h"
 
 #define TOKEN_LIMIT KIB
@@ -25,12 +24,13 @@ const char *web_token_new(struct arena *arena)
 /* Digests are compared, so that not even the length shows. */
 bool web_token_matches(const char *token, const char *shown)
 {
-    if (!shown)
+    struct error ignored; /* a server does not start without it */
+    if (!shown || dynamic_need(&libcrypto_library, &ignored) < 0)
         return false;
     unsigned char ours[SHA256_DIGEST_LENGTH], theirs[SHA256_DIGEST_LENGTH];
-    return SHA256((const unsigned char *)token, strlen(token), ours) &&
-           SHA256((const unsigned char *)shown, strlen(shown), theirs) &&
-           CRYPTO_memcmp(ours, theirs, sizeof ours) == 0;
+    return libcrypto.SHA256((const unsigned char *)token, strlen(token), ours) &&
+           libcrypto.SHA256((const unsigned char *)shown, strlen(shown), theirs) &&
+           libcrypto.CRYPTO_memcmp(ours, theirs, sizeof ours) == 0;
 }
 
 /* What both a header and a cookie can carry (RFC 6265). */

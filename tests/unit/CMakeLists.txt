@@ -11,3 +11,6 @@ foreach(source IN LISTS tests)
   target_link_libraries(${layer}_${name} PRIVATE consult_${layer} PkgConfig::cmocka)
   add_test(NAME ${layer}_${name} COMMAND ${layer}_${name})
 endforeach()
+
+# It writes the archives that it reads.
+target_link_libraries(knowledge_test_extract PRIVATE ${CONSULT_PATH_zip})

@@ -1,13 +1,13 @@
 #include "knowledge/minilm/source.h"
 
-#include <openssl/sha.h>
 #include <string.h>
-#include <zip.h>
 
 #include "base/str.h"
 #include "net/download.h"
 #include "net/url.h"
 #include "os/file.h"
+#include "os/libs/libcrypto.h"
+#include "os/libs/libzip.h"
 #include "os/path.h"
 
 #define INDEX_PAGE_LIMIT (16 * MIB)
@@ -28,7 +28,7 @@ static size_t size_of(const json_t *pin)
 static bool has_checksum(const json_t *pin, const struct buf *content)
 {
     unsigned char digest[SHA256_DIGEST_LENGTH];
-    if (!SHA256((const unsigned char *)buf_text(content), content->length, digest))
+    if (!libcrypto.SHA256((const unsigned char *)buf_text(content), content->length, digest))
         return false;
     struct buf hex = {0};
     for (size_t i = 0; i < sizeof digest; i++)
@@ -168,16 +168,16 @@ static int unpack(const json_t *pin, const char *path, struct error *err)
     struct arena *arena = arena_new();
     size_t size = size_of(pin);
     char *content = arena_alloc(arena, size);
-    zip_t *archive = zip_open(path, ZIP_RDONLY, NULL);
-    zip_file_t *member = archive ? zip_fopen(archive, path_of(pin), 0) : NULL;
-    int status = member && zip_fread(member, content, size) == (zip_int64_t)size
+    zip_t *archive = libzip.zip_open(path, ZIP_RDONLY, NULL);
+    zip_file_t *member = archive ? libzip.zip_fopen(archive, path_of(pin), 0) : NULL;
+    int status = member && libzip.zip_fread(member, content, size) == (zip_int64_t)size
                      ? file_write(path, content, size, err)
                      : fail_with(err, ERROR_INTERNAL, "Cannot unpack %s from %s. Try again.",
                                  path_of(pin), path);
     if (member)
-        zip_fclose(member);
+        libzip.zip_fclose(member);
     if (archive)
-        zip_discard(archive);
+        libzip.zip_discard(archive);
     arena_free(arena);
     return status;
 }
@@ -185,7 +185,8 @@ static int unpack(const json_t *pin, const char *path, struct error *err)
 int source_get_runtime(const struct source *source, const json_t *pins, const char *to,
                        struct error *err)
 {
-    if (get_wheel(source, js_at(pins, "wheel"), to, err) < 0)
+    if (dynamic_need(&libzip_library, err) < 0 ||
+        get_wheel(source, js_at(pins, "wheel"), to, err) < 0)
         return -1;
     return unpack(js_at(pins, "library"), to, err);
 }

@@ -1,6 +1,7 @@
 /*
  * Getting the embedder's files from the web or a folder. A `pin` is an entry of data/embedder.json:
- * a file's path at its source, its size and its SHA-256. No other content is accepted.
+ * a file's path at its source, its size and its SHA-256. No other content is accepted. The
+ * caller must have loaded libcrypto.
  */
 #ifndef KNOWLEDGE_MINILM_SOURCE_H
 #define KNOWLEDGE_MINILM_SOURCE_H
