@@ -71,7 +71,7 @@ static int download_all(const struct fetch *fetch, struct download *download, st
     struct http_request request = {
         .url = fetch->url,
         .headers = headers,
-        .body = fetch->body ? js_dump(arena, fetch->body) : NULL,
+        .body = fetch->body,
         .timeout_ms = fetch->timeout_ms,
         .limit = FETCH_LIMIT,
     };

@@ -7,10 +7,12 @@
 
 #include "base/alloc.h"
 #include "base/str.h"
+#include "net/body.h"
 #include "net/transfer.h"
 #include "net/url.h"
 
 #define CONNECT_TIMEOUT_MS 15000L
+#define HEADERS_LIMIT (256 * KIB) /* an older libcurl has none */
 
 /* How much is read and dropped after the handler has had enough, to save the connection. */
 #define DRAIN_LIMIT (64 * KIB)
@@ -51,7 +53,7 @@ static size_t receive_body(char *bytes, size_t size, size_t count, void *data)
 static bool end_headers(struct http *http)
 {
     long status = 0;
-    curl_easy_getinfo(http->easy, CURLINFO_RESPONSE_CODE, &status);
+    libcurl_getinfo(http->easy, CURLINFO_RESPONSE_CODE, &status);
     if (status < 200 || http->reply.status)
         return true; /* an interim reply, or trailers */
     http->reply.status = (int)status;
@@ -70,6 +72,11 @@ static bool end_headers(struct http *http)
 static size_t receive_header(char *bytes, size_t size, size_t count, void *data)
 {
     struct http *http = data;
+    http->header_bytes += size * count;
+    if (http->header_bytes > HEADERS_LIMIT) {
+        transfer_headers_too_large(http, HEADERS_LIMIT);
+        return 0;
+    }
     struct arena *scratch = arena_new();
     char *line = arena_strndup(scratch, bytes, size * count), *colon = strchr(line, ':');
     bool accepted = true;
@@ -86,12 +93,15 @@ static size_t receive_header(char *bytes, size_t size, size_t count, void *data)
 static size_t send_body(char *out, size_t size, size_t count, void *data)
 {
     struct http *http = data;
-    if (!http->body_sent && http->handler.on_sent)
+    if (http->piece == http->body && !http->piece_sent && http->handler.on_sent)
         http->handler.on_sent(http->handler.data);
-    const char *rest = http->request.body + http->body_sent;
+    if (!*http->piece)
+        return 0;
+    const char *rest = *http->piece + http->piece_sent;
     size_t length = strnlen(rest, size * count);
     memcpy(out, rest, length);
-    http->body_sent += length;
+    http->piece_sent = rest[length] ? http->piece_sent + length : 0;
+    http->piece += !rest[length];
     return length;
 }
 
@@ -101,7 +111,8 @@ static int rewind_body(void *data, curl_off_t offset, int origin)
     struct http *http = data;
     if (offset != 0 || origin != SEEK_SET)
         return CURL_SEEKFUNC_CANTSEEK;
-    http->body_sent = 0;
+    http->piece = http->body;
+    http->piece_sent = 0;
     return CURL_SEEKFUNC_OK;
 }
 
@@ -122,7 +133,7 @@ static curl_socket_t open_socket(void *data, curlsocktype purpose, struct curl_s
 
 static void add_line(struct http *http, const char *line)
 {
-    http->header_lines = must(curl_slist_append(http->header_lines, line));
+    http->header_lines = must(libcurl.curl_slist_append(http->header_lines, line));
 }
 
 static int set_headers(struct http *http, struct error *err)
@@ -147,43 +158,50 @@ static int set_headers(struct http *http, struct error *err)
     if (http->request.body && !json_object_get(http->request.headers, "content-type"))
         add_line(http, "content-type: application/json");
     add_line(http, "Expect:"); /* or a large body waits up to a second for leave to be sent */
-    curl_easy_setopt(http->easy, CURLOPT_HTTPHEADER, http->header_lines);
+    libcurl_setopt(http->easy, CURLOPT_HTTPHEADER, http->header_lines);
     return 0;
 }
 
 static void set_connection(struct http *http)
 {
     CURL *easy = http->easy;
-    curl_easy_setopt(easy, CURLOPT_URL, http->request.url);
-    curl_easy_setopt(easy, CURLOPT_USERAGENT, "consult/" CONSULT_VERSION);
-    curl_easy_setopt(easy, CURLOPT_NOSIGNAL, 1L);
-    curl_easy_setopt(easy, CURLOPT_OPENSOCKETFUNCTION, open_socket);
-    curl_easy_setopt(easy, CURLOPT_CONNECTTIMEOUT_MS, CONNECT_TIMEOUT_MS);
-    curl_easy_setopt(easy, CURLOPT_TIMEOUT_MS, (long)http->request.timeout_ms);
-    curl_easy_setopt(easy, CURLOPT_TCP_KEEPALIVE, 1L); /* a model may think for minutes */
-    curl_easy_setopt(easy, CURLOPT_ACCEPT_ENCODING, "");
-    curl_easy_setopt(easy, CURLOPT_SUPPRESS_CONNECT_HEADERS, 1L);
+    libcurl_setopt(easy, CURLOPT_URL, http->request.url);
+    libcurl_setopt(easy, CURLOPT_USERAGENT, "consult/" CONSULT_VERSION);
+    libcurl_setopt(easy, CURLOPT_NOSIGNAL, 1L);
+    libcurl_setopt(easy, CURLOPT_OPENSOCKETFUNCTION, open_socket);
+    libcurl_setopt(easy, CURLOPT_CONNECTTIMEOUT_MS, CONNECT_TIMEOUT_MS);
+    libcurl_setopt(easy, CURLOPT_TIMEOUT_MS, (long)http->request.timeout_ms);
+    libcurl_setopt(easy, CURLOPT_TCP_KEEPALIVE, 1L); /* a model may think for minutes */
+    libcurl_setopt(easy, CURLOPT_ACCEPT_ENCODING, "");
+    libcurl_setopt(easy, CURLOPT_SUPPRESS_CONNECT_HEADERS, 1L);
     /* Calls to one host share a handshake. Without TLS, this would wait for the first reply. */
-    curl_easy_setopt(easy, CURLOPT_PIPEWAIT, (long)url_is_secure(http->request.url));
+    libcurl_setopt(easy, CURLOPT_PIPEWAIT, (long)url_is_secure(http->request.url));
 }
 
 static void set_callbacks(struct http *http)
 {
     CURL *easy = http->easy;
-    curl_easy_setopt(easy, CURLOPT_PRIVATE, http);
-    curl_easy_setopt(easy, CURLOPT_ERRORBUFFER, http->detail);
-    curl_easy_setopt(easy, CURLOPT_HEADERFUNCTION, receive_header);
-    curl_easy_setopt(easy, CURLOPT_HEADERDATA, http);
-    curl_easy_setopt(easy, CURLOPT_WRITEFUNCTION, receive_body);
-    curl_easy_setopt(easy, CURLOPT_WRITEDATA, http);
+    libcurl_setopt(easy, CURLOPT_PRIVATE, http);
+    libcurl_setopt(easy, CURLOPT_ERRORBUFFER, http->detail);
+    libcurl_setopt(easy, CURLOPT_HEADERFUNCTION, receive_header);
+    libcurl_setopt(easy, CURLOPT_HEADERDATA, http);
+    libcurl_setopt(easy, CURLOPT_WRITEFUNCTION, receive_body);
+    libcurl_setopt(easy, CURLOPT_WRITEDATA, http);
     if (!http->request.body)
         return;
-    curl_easy_setopt(easy, CURLOPT_POST, 1L);
-    curl_easy_setopt(easy, CURLOPT_POSTFIELDSIZE_LARGE, (curl_off_t)strlen(http->request.body));
-    curl_easy_setopt(easy, CURLOPT_READFUNCTION, send_body);
-    curl_easy_setopt(easy, CURLOPT_READDATA, http);
-    curl_easy_setopt(easy, CURLOPT_SEEKFUNCTION, rewind_body);
-    curl_easy_setopt(easy, CURLOPT_SEEKDATA, http);
+    http->piece = http->body =
+        body_pieces(http->arena, loop_common(http->loop)->blocks, http->request.body);
+    size_t length = 0;
+    for (const char **piece = http->body; *piece; piece++)
+        length += strlen(*piece);
+    libcurl_setopt(easy, CURLOPT_POST, 1L);
+    libcurl_setopt(easy, CURLOPT_POSTFIELDSIZE_LARGE, (curl_off_t)length);
+    /* The buffer is kept for the whole call, and is 64 KiB unless libcurl is told less. */
+    libcurl_setopt(easy, CURLOPT_UPLOAD_BUFFERSIZE, (long)MIN(length, 64 * KIB));
+    libcurl_setopt(easy, CURLOPT_READFUNCTION, send_body);
+    libcurl_setopt(easy, CURLOPT_READDATA, http);
+    libcurl_setopt(easy, CURLOPT_SEEKFUNCTION, rewind_body);
+    libcurl_setopt(easy, CURLOPT_SEEKDATA, http);
 }
 
 static int prepare(struct http *http, struct error *err)
@@ -200,13 +218,14 @@ static int prepare(struct http *http, struct error *err)
 struct http *http_start(struct loop *loop, const struct http_request *request,
                         const struct http_handler *handler, struct error *err)
 {
-    CURLM *multi = loop_multi(loop);
+    if (loop_open_multi(loop, err) < 0)
+        return NULL;
     struct arena *arena = arena_new();
     struct http *http = arena_alloc(arena, sizeof *http);
     *http = (struct http){
         .arena = arena,
         .loop = loop,
-        .easy = must(curl_easy_init()),
+        .easy = must(libcurl.curl_easy_init()),
         .request = *request,
         .handler = *handler,
         .reply.headers = js_own(arena, json_object()),
@@ -218,7 +237,7 @@ struct http *http_start(struct loop *loop, const struct http_request *request,
         http_free(http);
         return NULL;
     }
-    if (curl_multi_add_handle(multi, http->easy) != CURLM_OK)
+    if (libcurl.curl_multi_add_handle(loop_multi(loop), http->easy) != CURLM_OK)
         abort(); /* out of memory, or called from a handler */
     return http;
 }
@@ -228,7 +247,7 @@ void transfer_end(struct http *http, CURLcode result)
     if (!http->wanted)
         return;
     char *location = NULL;
-    curl_easy_getinfo(http->easy, CURLINFO_REDIRECT_URL, &location);
+    libcurl_getinfo(http->easy, CURLINFO_REDIRECT_URL, &location);
     http->reply.location = location;
     if (result != CURLE_OK && !http->reply.fault)
         transfer_explain(http, result);
@@ -242,9 +261,9 @@ void http_free(struct http *http)
     if (!http)
         return;
     http->wanted = false;
-    curl_multi_remove_handle(loop_multi(http->loop), http->easy);
-    curl_easy_cleanup(http->easy);
-    curl_slist_free_all(http->header_lines);
+    libcurl.curl_multi_remove_handle(loop_multi(http->loop), http->easy);
+    libcurl.curl_easy_cleanup(http->easy);
+    libcurl.curl_slist_free_all(http->header_lines);
     buf_release(&http->reply.body);
     arena_free(http->arena);
 }

@@ -17,7 +17,7 @@ struct http;
 struct http_request {
     const char *url;
     const json_t *headers; /* filled by http_set_header(), or NULL */
-    const char *body;      /* JSON to POST, valid until http_free(); NULL to GET */
+    const json_t *body;    /* to POST, or NULL to GET */
     int64_t timeout_ms;    /* for the whole transfer; with 0, only connecting is timed */
     size_t limit;          /* of the reply's body, as declared and after decoding */
     size_t stream_limit;   /* if not 0, the limit of an event stream that declares no length */

@@ -8,10 +8,12 @@
 #include "base/alloc.h"
 #include "net/transfer.h"
 #include "os/clock.h"
+#include "os/thread.h"
 
 struct loop {
-    CURLM *multi; /* NULL until the first transfer, since libcurl's start costs 2 MiB */
+    CURLM *multi; /* NULL until the first transfer, since libcurl is costly to load */
     struct watch *watches;
+    struct common common;
     bool stirred;
 };
 
@@ -23,24 +25,70 @@ struct loop *loop_new(void)
 void loop_free(struct loop *loop)
 {
     if (loop && loop->multi)
-        curl_multi_cleanup(loop->multi);
+        libcurl.curl_multi_cleanup(loop->multi);
+    if (loop)
+        arena_free(loop->common.arena);
     free(loop);
 }
 
 static void start_libcurl(void)
 {
-    if (curl_global_init(CURL_GLOBAL_DEFAULT) != CURLE_OK)
+    if (libcurl.curl_global_init(CURL_GLOBAL_DEFAULT) != CURLE_OK)
         abort();
+}
+
+static int need_libcurl(struct error *err)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    if (dynamic_need(&libcurl_library, err) < 0)
+        return -1;
+    pthread_once(&once, start_libcurl);
+    return 0;
+}
+
+static void *warm_up(void *unused)
+{
+    struct error ignored; /* the first transfer will report it */
+    need_libcurl(&ignored);
+    return unused;
+}
+
+static void await_thread(void *thread)
+{
+    pthread_join(*(pthread_t *)thread, NULL);
+}
+
+void loop_warm_up(struct arena *arena)
+{
+    if (libcurl_library.is_loaded)
+        return;
+    pthread_t *thread = arena_alloc(arena, sizeof *thread);
+    *thread = thread_start(warm_up, NULL);
+    arena_defer(arena, await_thread, thread);
+}
+
+int loop_open_multi(struct loop *loop, struct error *err)
+{
+    if (need_libcurl(err) < 0)
+        return -1;
+    if (!loop->multi)
+        loop->multi = must(libcurl.curl_multi_init());
+    return 0;
 }
 
 CURLM *loop_multi(struct loop *loop)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    if (!loop->multi) {
-        pthread_once(&once, start_libcurl);
-        loop->multi = must(curl_multi_init());
-    }
     return loop->multi;
+}
+
+struct common *loop_common(struct loop *loop)
+{
+    struct common *common = &loop->common;
+    if (!common->arena) {
+        common->arena = arena_new();
+        common->blocks = js_own(common->arena, json_object());
+    }
+    return common;
 }
 
 void loop_stir(struct loop *loop)
@@ -51,10 +99,10 @@ void loop_stir(struct loop *loop)
 static void advance(struct loop *loop)
 {
     int count;
-    curl_multi_perform(loop->multi, &count);
-    for (CURLMsg *message; (message = curl_multi_info_read(loop->multi, &count));) {
+    libcurl.curl_multi_perform(loop->multi, &count);
+    for (CURLMsg *message; (message = libcurl.curl_multi_info_read(loop->multi, &count));) {
         char *http;
-        curl_easy_getinfo(message->easy_handle, CURLINFO_PRIVATE, &http);
+        libcurl_getinfo(message->easy_handle, CURLINFO_PRIVATE, &http);
         if (message->msg == CURLMSG_DONE)
             transfer_end((struct http *)http, message->data.result);
     }
@@ -87,7 +135,7 @@ static void wait_with_libcurl(CURLM *multi, const struct pollfd *pipes, size_t c
                 .fd = pipes[i].fd,
                 .events = pipes[i].events == POLLOUT ? CURL_WAIT_POLLOUT : CURL_WAIT_POLLIN,
             };
-    curl_multi_poll(multi, extra, used, timeout, NULL);
+    libcurl.curl_multi_poll(multi, extra, used, timeout, NULL);
     free(extra);
 }
 

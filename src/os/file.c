@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -196,6 +197,29 @@ int file_open_log(const char *path)
 {
     return open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600);
 }
+
+#ifdef MFD_CLOEXEC
+static void close_descriptor(void *fd)
+{
+    close(*(int *)fd);
+}
+
+const char *file_in_memory(struct arena *arena, const char *bytes, size_t length)
+{
+    int *fd = arena_alloc(arena, sizeof *fd);
+    if ((*fd = memfd_create("consult", MFD_CLOEXEC)) < 0)
+        return NULL;
+    arena_defer(arena, close_descriptor, fd);
+    const char *path = arena_printf(arena, "/proc/self/fd/%d", *fd);
+    return file_write_fd(*fd, bytes, length) == 0 && access(path, R_OK) == 0 ? path : NULL;
+}
+#else
+const char *file_in_memory(struct arena *arena, const char *bytes, size_t length)
+{
+    (void)arena, (void)bytes, (void)length;
+    return NULL;
+}
+#endif
 
 int file_make_folder(const char *path, struct error *err)
 {

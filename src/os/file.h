@@ -42,6 +42,12 @@ int file_write_fd(int fd, const char *bytes, size_t length);
 /* A descriptor that appends to a private file, or -1 with errno set. */
 int file_open_log(const char *path);
 
+/*
+ * A file that is only in memory, for a library that will take nothing but a path. It lasts as long
+ * as the arena. NULL on a system that has no such files.
+ */
+const char *file_in_memory(struct arena *arena, const char *bytes, size_t length);
+
 /* Makes a folder and its missing parents, private to the user. */
 int file_make_folder(const char *path, struct error *err);
 

@@ -99,6 +99,26 @@ def test_a_custom_bundle_is_trusted(
     assert len(secure.requests) == 3
 
 
+@pytest.mark.parametrize("variable", ["NODE_EXTRA_CA_CERTS", "SSL_CERT_DIR"])
+@pytest.mark.parametrize("holder", ["the bundle", "the extra", "neither"])
+def test_extra_certificates_add_to_the_bundle(
+    sandbox: Sandbox, secure: MockProvider, authority: trustme.CA, variable: str, holder: str
+) -> None:
+    add_ada_at(sandbox, secure.url)
+    # Of a folder, only files named as `openssl rehash` names them are trusted.
+    paths = {"the bundle": sandbox.home / "bundle.pem", "the extra": sandbox.cwd / "5ed36f99.0"}
+    if variable == "SSL_CERT_DIR":
+        authority.cert_pem.write_to_path(sandbox.cwd / "not-hashed.pem")
+    for name, path in paths.items():
+        (authority if name == holder else trustme.CA()).cert_pem.write_to_path(path)
+    extra = sandbox.cwd if variable == "SSL_CERT_DIR" else paths["the extra"]
+    sandbox.env |= {"SSL_CERT_FILE": str(paths["the bundle"]), variable: str(extra)}
+
+    sandbox.start("panel", question("ada:3")).result()
+
+    assert len(secure.requests) == (0 if holder == "neither" else 3)
+
+
 def test_an_untrusted_server_is_sent_nothing_and_the_remedy_is_named(
     sandbox: Sandbox, secure: MockProvider
 ) -> None:

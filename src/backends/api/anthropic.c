@@ -28,14 +28,16 @@ static json_t *add_block(json_t *blocks, const char *text)
     return js_push(blocks, json_pack("{ss so}", "type", "text", "text", js_text(text)));
 }
 
-static json_t *cached_content(struct arena *arena, const struct message *message)
+static json_t *cached_content(const struct message *message)
 {
     size_t length = strlen(message->text);
     size_t shared = utf8_floor(message->text, MIN(message->shared, length));
     if (str_blank(message->text + shared))
         shared = length; /* a blank block is refused */
     json_t *blocks = json_array();
-    json_t *first = add_block(blocks, arena_strndup(arena, message->text, shared));
+    struct arena *scratch = arena_new();
+    json_t *first = add_block(blocks, arena_strndup(scratch, message->text, shared));
+    arena_free(scratch);
     js_set(first, "cache_control", json_pack("{ss}", "type", "ephemeral"));
     if (shared < length)
         add_block(blocks, message->text + shared);
@@ -50,8 +52,7 @@ static void mark_for_cache(struct request *request, json_t *list)
         const struct message *message = &request->messages[i];
         if (message->shared < LEAST_CACHED_BYTES || !request_use(request, OPTION_CACHE))
             continue;
-        js_set(json_array_get(list, i), "content",
-               cached_content(request->attempt->arena, message));
+        js_set(json_array_get(list, i), "content", cached_content(message));
         marks++;
     }
 }

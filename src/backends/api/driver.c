@@ -50,13 +50,13 @@ static int send_request(struct driver *driver, struct error *err)
     struct http_request request = {
         .url = driver->request.url,
         .headers = driver->request.headers,
-        .body = js_dump(attempt->arena, driver->request.body),
+        .body = driver->request.body,
         .limit = REPLY_LIMIT,
         .stream_limit = STREAM_BASE + tokens * STREAM_BYTES_PER_TOKEN,
     };
-    json_object_clear(driver->request.body); /* one copy of a long prompt is enough */
     struct http_handler handler = {on_sent, on_data, on_end, driver};
     driver->http = http_start(driver->loop, &request, &handler, err);
+    json_object_clear(driver->request.body); /* it may hold a long prompt */
     return driver->http ? 0 : -1;
 }
 

@@ -26,7 +26,7 @@ static void ask(struct driver *driver, const char *path, const json_t *body, ste
     struct http_request request = {
         .url = url_append(arena, arena_strndup(arena, base, strlen(base) - strlen("/v1")), path),
         .headers = headers,
-        .body = body ? js_dump(arena, body) : NULL,
+        .body = body,
         .timeout_ms = body ? 0 : LIST_TIMEOUT_MS, /* loading can take minutes */
         .limit = REPLY_LIMIT,
     };

@@ -145,6 +145,8 @@ void reply_feed(struct reply *reply, const struct http_reply *http, const char *
     }
     if (!sse_feed(&reply->sse, bytes, length) && !reply->attempt->done)
         ending_too_large(reply);
+    if (reply->recognised)
+        buf_release(&reply->head);
 }
 
 /* Whether it opens an event stream, as far as it goes. */
