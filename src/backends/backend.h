@@ -67,8 +67,8 @@ struct attempt {
     struct arena *arena; /* lives as long as the attempt: strings below are taken from it */
     const struct panellist *who;
     const struct provider *provider;
-    const char *system_prompt; /* or NULL */
-    const struct message *messages;
+    const char *system_prompt;      /* or NULL */
+    const struct message *messages; /* valid only during start(), but for an agent CLI */
     size_t message_count;
     const char *effort; /* low, medium, high or NULL */
     int64_t max_output; /* always sent, but to an agent CLI, which takes none */

@@ -196,9 +196,18 @@ static bool try_attempt(struct run *run, struct call *call)
         call->starved_at = run->settlements + 1;
     else if (grant.kind == GRANT_REFUSED)
         give_up(run, call, ENDING_SKIPPED, grant.reason);
-    else
-        events_call(run, call, "call_started", "asked");
     return grant.kind != GRANT_WAIT;
+}
+
+static bool try_sending(struct run *run, struct call *call)
+{
+    if (run->reserving)
+        return false;
+    if (launch_send(run, call))
+        events_call(run, call, "call_started", "asked");
+    else
+        give_up(run, call, ENDING_SKIPPED, RESERVE_UNSAVED);
+    return true;
 }
 
 /* Ollama reports as many prompt tokens as its window holds when it has dropped the rest. */
@@ -244,6 +253,7 @@ static void take_reply(struct run *run, struct call *call)
 
 static void land(struct run *run, struct call *call)
 {
+    reserve_commit(run); /* closing an advisor waits for it to end */
     notice_silent_cut(call);
     reserve_settle(run, call);
     take_reply(run, call);
@@ -306,6 +316,8 @@ bool call_advance(struct run *run, struct call *call)
         return true;
     case PHASE_READY:
         return try_attempt(run, call);
+    case PHASE_RESERVED:
+        return try_sending(run, call);
     case PHASE_FLYING:
         if (call->attempt.activities != call->activities_shown)
             events_call_activity(run, call);

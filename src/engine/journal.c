@@ -4,7 +4,7 @@
 #include "base/str.h"
 #include "base/utf8.h"
 #include "engine/budget.h"
-#include "engine/state.h"
+#include "engine/reserve.h"
 
 /* A draft is rewritten whole at every tick, so a runaway stream stops being copied. */
 #define DRAFT_LIMIT (256 * KIB)
@@ -91,6 +91,7 @@ void journal_save(struct run *run, struct call *call)
     bool finished = call->answer.ending == ENDING_FINISHED;
     if (!finished && !call->charge.id)
         return;
+    reserve_commit(run);
     struct error err;
     int status = store_begin(store, &err);
     if (status == 0 && call->charge.id)

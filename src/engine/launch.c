@@ -8,6 +8,9 @@ enum {
     LEAST_TRIMMED_BYTES = 3000
 };
 
+/* A longer one is reserved by itself: fitting many would hold the store's lock, and much memory. */
+#define LONG_PROMPT_BYTES (32 * KIB)
+
 static void start_clock(struct call *call)
 {
     call->began_ms = clock_steady_ms();
@@ -26,8 +29,17 @@ static void open_attempt(struct run *run, struct call *call)
     };
 }
 
+/* Or else every call in flight would hold a copy of the attachments. */
+static void forget_messages(struct call *call)
+{
+    arena_free(call->fitting);
+    call->fitting = NULL;
+    call->attempt.messages = call->fitted.messages = NULL;
+}
+
 static void forget_attempt(struct call *call)
 {
+    forget_messages(call);
     buf_release(&call->attempt.text);
     arena_free(call->attempt.arena);
     call->attempt = (struct attempt){0};
@@ -63,9 +75,14 @@ void launch_measure(struct run *run, struct call *call)
 static bool fit(struct call *call, size_t most_bytes)
 {
     int64_t for_output = MIN(call->limit, call->window / 4);
-    return prompt_fit(call->attempt.arena, &call->prompt,
-                      call->window ? MAX(call->window - for_output, 1) : 0, most_bytes,
-                      &call->fitted);
+    if (!call->fitting)
+        call->fitting = arena_new();
+    if (!prompt_fit(call->fitting, &call->prompt,
+                    call->window ? MAX(call->window - for_output, 1) : 0, most_bytes,
+                    &call->fitted))
+        return false;
+    js_own(call->attempt.arena, json_incref(call->fitted.trimmed));
+    return true;
 }
 
 static struct grant reserve(struct run *run, struct call *call)
@@ -141,7 +158,12 @@ static void brief_advisor(struct run *run, struct call *call)
 struct grant launch_attempt(struct run *run, struct call *call)
 {
     open_attempt(run, call);
+    bool alone = prompt_bytes(&call->prompt) > LONG_PROMPT_BYTES;
+    if (alone)
+        reserve_commit(run);
     struct grant grant = prepare(run, call);
+    if (alone)
+        reserve_commit(run);
     if (grant.kind != GRANT_MADE) {
         forget_attempt(call);
         return grant;
@@ -160,9 +182,23 @@ struct grant launch_attempt(struct run *run, struct call *call)
     attempt->has_images = prompt_image_tokens(&call->prompt) > 0;
     attempt->avoid = call->avoid;
     attempt->continuation = call->continuation;
+    call->phase = PHASE_RESERVED;
+    return grant;
+}
+
+bool launch_send(struct run *run, struct call *call)
+{
+    if (run->unsaved) {
+        reserve_withdraw(run, call);
+        forget_attempt(call);
+        call->tries--;
+        return false;
+    }
     if (call->provider->advisor)
         brief_advisor(run, call);
     call->phase = PHASE_FLYING;
-    backend_for(call->provider)->start(run->loop, attempt);
-    return grant;
+    backend_for(call->provider)->start(run->loop, &call->attempt);
+    if (!call->provider->advisor)
+        forget_messages(call);
+    return true;
 }

@@ -29,7 +29,7 @@ static money promised_to_others(const struct run *run, const struct call *call)
 static bool money_may_come_back(const struct run *run)
 {
     for (const struct call *call = run->first_open; call; call = call->next)
-        if (call->phase == PHASE_FLYING && call->charge.amount)
+        if ((call->phase == PHASE_RESERVED || call->phase == PHASE_FLYING) && call->charge.amount)
             return true;
     return false;
 }
@@ -93,20 +93,40 @@ static int decide(struct run *run, struct call *call, int64_t least, int64_t wan
     return write_charge(run, call, grant->limit, err);
 }
 
+static void end_transaction(struct run *run, int status, struct error *err)
+{
+    run->reserving = false;
+    if (store_end(run->site.store, status, err) < 0)
+        run_lose_store(run, err);
+}
+
+bool reserve_commit(struct run *run)
+{
+    struct error err;
+    bool was_open = run->reserving;
+    if (was_open)
+        end_transaction(run, 0, &err);
+    return was_open;
+}
+
+void reserve_withdraw(struct run *run, struct call *call)
+{
+    run->record.cost -= call->charge.amount;
+    call->charge.id = 0;
+}
+
 struct grant reserve_attempt(struct run *run, struct call *call, int64_t least, int64_t wanted)
 {
     struct grant grant = {0};
     struct error err;
     if (!run->unsaved) {
-        int status = store_begin(run->site.store, &err);
-        if (status == 0)
-            status = decide(run, call, least, wanted, &grant, &err);
-        if (store_end(run->site.store, status, &err) < 0)
-            run_lose_store(run, &err);
+        run->reserving = run->reserving || store_begin(run->site.store, &err) == 0;
+        if (!run->reserving || decide(run, call, least, wanted, &grant, &err) < 0)
+            end_transaction(run, -1, &err);
     }
     if (run->unsaved) {
         call->charge.id = 0;
-        return (struct grant){.kind = GRANT_REFUSED, .reason = "its answer could not be stored."};
+        return (struct grant){.kind = GRANT_REFUSED, .reason = RESERVE_UNSAVED};
     }
     if (grant.kind == GRANT_MADE)
         run->record.cost += call->charge.amount;

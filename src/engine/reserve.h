@@ -5,9 +5,11 @@
 #include "engine/budget.h"
 #include "engine/state.h"
 
+#define RESERVE_UNSAVED "its answer could not be stored."
+
 struct grant {
     enum {
-        GRANT_MADE,    /* the charge is in the ledger: send the attempt with `limit` */
+        GRANT_MADE,    /* the charge is written: once it is committed, send with `limit` */
         GRANT_WAIT,    /* calls in flight will probably leave enough when they settle */
         GRANT_REFUSED, /* `reason` says why, and what to do */
     } kind;
@@ -22,8 +24,15 @@ struct load reserve_load(const struct call *call);
 /*
  * Checks both caps and writes the reservation for `call->fitted`, with an output limit from `least`
  * to `wanted`, in one transaction. That is what makes the daily cap hold across processes.
+ * The transaction is left open, so that the calls of a round share it.
  */
 struct grant reserve_attempt(struct run *run, struct call *call, int64_t least, int64_t wanted);
+
+/* Ends that transaction, and says whether there was one. Call it before any wait or other write. */
+bool reserve_commit(struct run *run);
+
+/* Takes a reservation out of the run's cost, for an attempt that a failed store keeps back. */
+void reserve_withdraw(struct run *run, struct call *call);
 
 /* Turns a reservation into what the attempt that has ended cost, in memory. */
 void reserve_price(struct charge *charge, const struct attempt *attempt);

@@ -4,6 +4,7 @@
 #include "engine/call.h"
 #include "engine/events.h"
 #include "engine/journal.h"
+#include "engine/reserve.h"
 #include "os/clock.h"
 
 enum {
@@ -85,6 +86,7 @@ static void advance_all(struct run *run)
             else
                 while (call_advance(run, call))
                     moved = true;
+        moved |= reserve_commit(run);
     }
 }
 

@@ -11,6 +11,7 @@ enum phase {
     PHASE_QUEUED,    /* for one of its provider's slots */
     PHASE_MEASURING, /* the server is being asked for its context window */
     PHASE_READY,     /* for an attempt, once `wake_ms` has come and there is money */
+    PHASE_RESERVED,  /* its charge is written, and it leaves once that is committed */
     PHASE_FLYING,
     PHASE_ENDED,
 };
@@ -49,6 +50,7 @@ struct call {
     /* The attempt in flight. */
     struct attempt attempt;
     struct fitted fitted;
+    struct arena *fitting; /* holds the fitted prompt, or is NULL once that has been let go */
     struct charge charge;
     size_t drafted_bytes;
     unsigned activities_shown;
@@ -69,11 +71,13 @@ struct run {
     struct call *first_open; /* every call before this one has been delivered */
     int call_count, child_count;
     struct run *parent; /* or NULL */
+    struct run *first_child, *next_sibling;
     bool was_cut_short; /* by a stop, in a call or in a child */
     int64_t step;
 
     money held_back; /* for a later step */
     uint64_t settlements;
+    bool reserving; /* a transaction is open, for reserve_commit() to end */
 
     enum stop stop;
     const char *unsaved; /* why the store failed, after which no call starts */

@@ -1,6 +1,7 @@
 #include "store/store.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
 
 #include "base/alloc.h"
@@ -14,6 +15,9 @@ enum {
     MOST_WAITS = 4000, /* about 20 s */
     FEW_WAITS = 200,
 };
+
+/* NORMAL loses no commit when a process dies, and spares each answer a wait for the disk. */
+#define USUAL_SYNC "PRAGMA synchronous = NORMAL"
 
 /* Writers hold the lock for well under a millisecond, so look often. */
 static int wait_for_lock(void *data, int waits)
@@ -70,6 +74,33 @@ static int switch_to_wal(struct store *store, struct error *err)
     return 0;
 }
 
+/* A new store has nothing to lose, so its first run is spared five waits for the disk. */
+static int bring_up_to_date(struct store *store, bool is_new, struct error *err)
+{
+    chmod(store->path, 0600); /* the folder may be older than consult, and open to others */
+    if ((is_new && sql_script(store, "PRAGMA synchronous = OFF", err) < 0) ||
+        switch_to_wal(store, err) < 0 || store_begin(store, err) < 0 ||
+        store_end(store, migrate(store, err), err) < 0)
+        return -1;
+    return sql_script(store, USUAL_SYNC, err);
+}
+
+/* SQLite would take such a log for an empty one, and write over the commits that it holds. */
+static int check_log(const struct store *store, struct error *err)
+{
+    static const char magic[] = "\x37\x7f\x06";
+    struct arena *arena = arena_new();
+    const char *head = file_head(arena, arena_printf(arena, "%s-wal", store->path), strlen(magic));
+    bool sound = str_starts(magic, head);
+    arena_free(arena);
+    if (sound)
+        return 0;
+    return fail_with(err, ERROR_INTERNAL,
+                     "The store's log %s-wal is damaged, and has been left as it is. Move it aside "
+                     "to go on without the latest runs and their charges, or restore a backup.",
+                     store->path);
+}
+
 static int set_up(struct store *store, struct error *err)
 {
     int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX;
@@ -77,17 +108,11 @@ static int set_up(struct store *store, struct error *err)
         return sql_fail(store, err);
     sqlite3_busy_handler(store->db, wait_for_lock, store);
 
-    /* NORMAL loses no commit when a process dies, and spares each answer a wait for the disk. */
     int64_t version;
     if (read_version(store, &version, err) < 0 ||
-        sql_script(store, "PRAGMA synchronous = NORMAL; PRAGMA cache_size = -512", err) < 0)
+        sql_script(store, USUAL_SYNC "; PRAGMA cache_size = -512", err) < 0)
         return -1;
-    if (!migration(version))
-        return 0;
-    chmod(store->path, 0600); /* the folder may be older than consult, and open to others */
-    if (switch_to_wal(store, err) < 0 || store_begin(store, err) < 0)
-        return -1;
-    return store_end(store, migrate(store, err), err);
+    return migration(version) ? bring_up_to_date(store, version == 0, err) : 0;
 }
 
 static struct store *open_with(const char *home, int most_waits, struct error *err)
@@ -99,7 +124,7 @@ static struct store *open_with(const char *home, int most_waits, struct error *e
     struct store *store = xalloc(sizeof *store);
     store->path = path.data;
     store->most_waits = most_waits;
-    if (set_up(store, err) == 0)
+    if (check_log(store, err) == 0 && set_up(store, err) == 0)
         return store;
     store_close(store);
     return NULL;
