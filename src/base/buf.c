@@ -47,11 +47,15 @@ void buf_vprintf(struct buf *buf, const char *format, va_list args)
 {
     va_list measured;
     va_copy(measured, args);
-    char probe[1];
+    char probe[256]; /* most texts fit, and are formatted only once */
     int length = vsnprintf(probe, sizeof probe, format, measured);
     va_end(measured);
     if (length < 0)
         abort();
+    if ((size_t)length < sizeof probe) {
+        buf_add(buf, probe, (size_t)length);
+        return;
+    }
     make_room(buf, (size_t)length);
     vsnprintf(buf->data + buf->length, (size_t)length + 1, format, args);
     buf->length += (size_t)length;

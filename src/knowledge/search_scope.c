@@ -59,25 +59,32 @@ static int by_id(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
-static void add_chunk(void *list, int64_t id, int64_t document_id, int64_t position)
+static void add_chunks(struct scope *scope, const struct chunk_span *span)
 {
-    struct candidate chunk = {.id = id, .document_id = document_id, .position = position};
-    buf_add(list, &chunk, sizeof chunk);
+    bool wanted = bsearch(&span->document_id, scope->wanted, scope->wanted_count,
+                          sizeof *scope->wanted, by_id);
+    for (int64_t position = 0; position < span->count; position++)
+        scope->chunks[scope->chunk_count++] = (struct candidate){
+            .id = span->first_id + position,
+            .document_id = span->document_id,
+            .position = position,
+            .wanted = wanted,
+        };
 }
 
 static int read_chunks(const struct library *library, struct arena *arena, struct scope *scope,
                        struct error *err)
 {
     struct buf list = {0};
-    int status = keywords_chunks(library->store, library->project, add_chunk, &list, err);
-    scope->chunk_count = list.length / sizeof *scope->chunks;
-    scope->chunks = arena_array(arena, scope->chunk_count, sizeof *scope->chunks);
-    memcpy(scope->chunks, buf_text(&list), list.length);
+    int status = keywords_spans(library->store, library->project, &list, err);
+    const struct chunk_span *spans = (const void *)list.data;
+    size_t count = list.length / sizeof *spans, total = 0;
+    for (size_t i = 0; i < count; i++)
+        total += (size_t)spans[i].count;
+    scope->chunks = arena_array(arena, total, sizeof *scope->chunks);
+    for (size_t i = 0; i < count; i++)
+        add_chunks(scope, &spans[i]);
     buf_release(&list);
-    qsort(scope->chunks, scope->chunk_count, sizeof *scope->chunks, by_id);
-    for (size_t i = 0; i < scope->chunk_count; i++)
-        scope->chunks[i].wanted = bsearch(&scope->chunks[i].document_id, scope->wanted,
-                                          scope->wanted_count, sizeof *scope->wanted, by_id);
     return status;
 }
 

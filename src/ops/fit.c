@@ -28,7 +28,9 @@ static size_t escaped_within(const char *text, size_t room)
     size_t length = 0;
     for (; text[length]; length++) {
         unsigned char byte = (unsigned char)text[length];
-        size_t size = strchr("\"\\\n\r\t\b\f", byte) ? 2 : byte < ' ' ? 6 : 1;
+        size_t size = byte == '"' || byte == '\\' ? 2 : 1;
+        if (byte < ' ')
+            size = strchr("\n\r\t\b\f", byte) ? 2 : 6;
         if (size > room)
             break;
         room -= size;
@@ -95,13 +97,36 @@ static void thin_lists(json_t *result, const struct level *level)
             thin(member, level);
 }
 
+/* The size of the longest string that is inside a list, at any depth. */
+static size_t longest_in_lists(json_t *value, bool in_list)
+{
+    if (json_is_string(value))
+        return in_list ? js_size(value) : 0;
+    size_t longest = 0, size;
+    const char *key;
+    json_t *member;
+    json_object_foreach (value, key, member)
+        if ((size = longest_in_lists(member, in_list)) > longest)
+            longest = size;
+    js_each (item, value)
+        if ((size = longest_in_lists(item, true)) > longest)
+            longest = size;
+    return longest;
+}
+
 static void shrink_details(json_t *result, size_t target)
 {
     /* Whole answers side by side come down together, and by no more than they must. */
     struct level gentle = {target, SIZE_MAX, {NULL}};
-    for (; gentle.string_bytes > levels[0].string_bytes && js_size(result) > target;
-         gentle.string_bytes -= gentle.string_bytes / 8)
+    size_t longest = longest_in_lists(result, false);
+    for (; gentle.string_bytes > levels[0].string_bytes;
+         gentle.string_bytes -= gentle.string_bytes / 8) {
+        if (gentle.string_bytes >= longest)
+            continue; /* nothing would be cut, and measuring a large result is slow */
+        if (js_size(result) <= target)
+            return;
         thin_lists(result, &gentle);
+    }
     for (size_t i = 0; i < COUNT(levels) && js_size(result) > target; i++)
         thin_lists(result, &levels[i]);
     json_t *list;

@@ -85,26 +85,22 @@ json_t *keywords_documents(struct store *store, struct arena *arena, const char 
                     VALUES(TEXT(project)), err);
 }
 
-struct chunk_visitor {
-    void (*visit)(void *data, int64_t id, int64_t document_id, int64_t position);
-    void *data;
-};
-
-static void visit_chunk(sqlite3_stmt *row, void *data)
+static void add_span(sqlite3_stmt *row, void *spans)
 {
-    const struct chunk_visitor *visitor = data;
-    visitor->visit(visitor->data, sqlite3_column_int64(row, 0), sqlite3_column_int64(row, 1),
-                   sqlite3_column_int64(row, 2));
+    struct chunk_span span = {sqlite3_column_int64(row, 0), sqlite3_column_int64(row, 1),
+                              sqlite3_column_int64(row, 2)};
+    buf_add(spans, &span, sizeof span);
 }
 
-int keywords_chunks(struct store *store, const char *project,
-                    void (*visit)(void *data, int64_t id, int64_t document_id, int64_t position),
-                    void *data, struct error *err)
+int keywords_spans(struct store *store, const char *project, struct buf *spans, struct error *err)
 {
     return sql_each(store,
-                    "SELECT id, document_id, position FROM chunks WHERE document_id IN"
-                    " (SELECT id FROM documents WHERE project = ? OR shared)",
-                    VALUES(TEXT(project)), visit_chunk, &(struct chunk_visitor){visit, data}, err);
+                    "SELECT first.id, documents.id,"
+                    " (SELECT max(position) FROM chunks WHERE document_id = documents.id) + 1 "
+                    "FROM documents CROSS JOIN chunks AS first"
+                    " ON first.document_id = documents.id AND first.position = 0 "
+                    "WHERE project = ? OR shared ORDER BY first.id",
+                    VALUES(TEXT(project)), add_span, spans, err);
 }
 
 json_t *keywords_passage(struct store *store, struct arena *arena, int64_t chunk_id,

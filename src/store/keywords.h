@@ -24,10 +24,13 @@ int keywords_each(struct store *store, const char *term,
 json_t *keywords_documents(struct store *store, struct arena *arena, const char *project,
                            struct error *err);
 
-/* Visits those documents' chunks, in no order. */
-int keywords_chunks(struct store *store, const char *project,
-                    void (*visit)(void *data, int64_t id, int64_t document_id, int64_t position),
-                    void *data, struct error *err);
+/* A document's chunks are stored in one transaction, so their ids follow one another. */
+struct chunk_span {
+    int64_t first_id, document_id, count;
+};
+
+/* Appends a `struct chunk_span` for each of those documents that has chunks, by `first_id`. */
+int keywords_spans(struct store *store, const char *project, struct buf *spans, struct error *err);
 
 /* [{document_id, title, position, heading, page, line, text}], or [] if the chunk has gone. */
 json_t *keywords_passage(struct store *store, struct arena *arena, int64_t chunk_id,
