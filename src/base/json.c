@@ -157,9 +157,24 @@ json_t *js_own(struct arena *arena, json_t *value)
     return value ? arena_defer(arena, drop_reference, value) : NULL;
 }
 
-static int append(const char *bytes, size_t length, void *out)
+/* Whether a piece of output is the largest double, which at 15 digits rounds up out of range. */
+static bool is_overflow(const struct buf *before, const char *bytes, size_t length)
 {
+    static const char digits[] = "1.79769313486232e308";
+    size_t sign = length && *bytes == '-';
+    if (length - sign != strlen(digits) || memcmp(bytes + sign, digits, length - sign))
+        return false;
+    /* A piece of a string follows a quote or an escape. */
+    return !before->length || strchr("[,: \n", before->data[before->length - 1]);
+}
+
+static int append(const char *bytes, size_t length, void *data)
+{
+    struct buf *out = data;
+    bool overflows = is_overflow(out, bytes, length);
     buf_add(out, bytes, length);
+    if (overflows)
+        out->data[out->length - strlen("2e308")] = '1';
     return 0;
 }
 
