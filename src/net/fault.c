@@ -50,6 +50,9 @@ static struct explanation explain_result(const struct http *http, CURLcode resul
             HTTP_FAULT_LASTING, "No certificates could be loaded to check",
             "SSL_CERT_FILE, CURL_CA_BUNDLE, REQUESTS_CA_BUNDLE and NODE_EXTRA_CA_CERTS must each "
             "be unset or name a file of PEM certificates."};
+    case CURLE_URL_MALFORMAT:
+        return (struct explanation){HTTP_FAULT_LASTING, "No request can be made to",
+                                    "Correct the URL in the settings."};
     case CURLE_SSL_CONNECT_ERROR:
         return (struct explanation){HTTP_FAULT_PASSING, "The TLS handshake failed with",
                                     "If the server speaks plain HTTP, begin its URL with http://."};
@@ -78,7 +81,7 @@ static struct explanation explain_result(const struct http *http, CURLcode resul
 /* libcurl's own words, which may quote a certificate, or the proxy's URL with its password. */
 static const char *detail_of(const struct http *http, CURLcode result)
 {
-    const char *words = *http->detail ? http->detail : curl_easy_strerror(result);
+    const char *words = *http->detail ? http->detail : libcurl.curl_easy_strerror(result);
     struct buf repaired = {0};
     utf8_repair(&repaired, words, strlen(words));
     words = buf_finish(&repaired, http->arena);
@@ -91,7 +94,7 @@ static const char *detail_of(const struct http *http, CURLcode result)
 void transfer_explain(struct http *http, CURLcode result)
 {
     long tunnel = 0;
-    curl_easy_getinfo(http->easy, CURLINFO_HTTP_CONNECTCODE, &tunnel);
+    libcurl_getinfo(http->easy, CURLINFO_HTTP_CONNECTCODE, &tunnel);
     struct explanation why =
         tunnel >= 300 ? explain_tunnel(http, tunnel) : explain_result(http, result);
     http->reply.fault = why.fault;
@@ -106,4 +109,13 @@ void transfer_too_large(struct http *http, size_t limit)
     http->reply.error = arena_printf(
         http->arena, "The reply from %s is larger than %zu MiB, so it was refused. Check the URL.",
         url_display(http->arena, http->request.url), limit / MIB);
+}
+
+void transfer_headers_too_large(struct http *http, size_t limit)
+{
+    http->reply.fault = HTTP_FAULT_BAD_REPLY;
+    http->reply.error = arena_printf(
+        http->arena,
+        "The reply from %s has over %zu KiB of headers, so it was refused. Check the URL.",
+        url_display(http->arena, http->request.url), limit / KIB);
 }
