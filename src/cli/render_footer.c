@@ -98,12 +98,25 @@ static void advise(struct cli *cli, const char *advice, const char *verb, const 
     console_print(&cli->err, arena_printf(cli->arena, "  consult %s %s%s\n", verb, id, flags));
 }
 
+/* A command shows only what it made of the answers, and `show` cannot give the rest later. */
+static void print_unsaved(struct cli *cli, const json_t *run)
+{
+    const char *file = js_str(run, "answers_file");
+    js_each (answer, file ? NULL : js_at(run, "answers"))
+        console_print(&cli->err,
+                      arena_printf(cli->arena, "\n# %s (%s)\n\n%s\n\n", js_str(answer, "slug"),
+                                   js_str(answer, "role"), js_str(answer, "text")));
+    console_say(&cli->err, RED "Not all of this run could be stored." PLAIN
+                               " Keep this output, and check the disk's free space.");
+    if (file)
+        console_print(&cli->err, arena_printf(cli->arena, "Every answer is in %s\n", file));
+}
+
 static void print_next_step(struct cli *cli, const json_t *run, const char *id)
 {
     const char *state = js_str_or(run, "state", "done");
     if (js_true(run, "unsaved"))
-        console_say(&cli->err, RED "Not all of this run could be stored." PLAIN
-                                   " Keep this output, and check the disk's free space.");
+        print_unsaved(cli, run);
     else if (str_eq(state, "running"))
         advise(cli, "Still running. Look again with:", "show", id, "");
     else if (result_is_over_cap(run))

@@ -44,6 +44,7 @@ void signals_set_up(void)
 {
     /* Child processes would inherit SIG_IGN, but not a handler. */
     set_handler(SIGPIPE, do_nothing);
+    set_handler(SIGXFSZ, do_nothing);
     set_handler(SIGCHLD, SIG_DFL);
 }
 

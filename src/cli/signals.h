@@ -3,8 +3,8 @@
 #define CLI_SIGNALS_H
 
 /*
- * Makes a closed pipe a failed write, so that it cannot end a run that is being paid for, and keeps
- * children's exit codes even if our parent had them thrown away.
+ * Makes a closed pipe or a file size limit a failed write, so that it cannot end a run that is
+ * being paid for, and keeps children's exit codes even if our parent had them thrown away.
  */
 void signals_set_up(void);
 

@@ -47,6 +47,10 @@ static int find_earlier(struct run *parent, const char *id, struct run_record *r
 
 static void borrow(struct run *run, struct run *parent)
 {
+    struct run **last = &parent->first_child;
+    while (*last)
+        last = &(*last)->next_sibling;
+    *last = run;
     run->parent = parent;
     run->caps.run = MAX(parent->caps.run - (parent->record.cost - run->record.cost), 0);
     run->call_count = parent->call_count;
@@ -77,8 +81,10 @@ int run_child(struct run *parent, const char *tool, json_t *inputs,
                       : earlier
                           ? take_over(parent, &child->record, err)
                           : run_create(&parent->site, child->record, inputs, &parent->caps, err);
-    if (!run)
+    if (!run) {
+        run_lose_store(parent, err);
         return -1;
+    }
 
     money cost_before = run->record.cost;
     borrow(run, parent);

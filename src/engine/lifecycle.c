@@ -187,7 +187,17 @@ static enum run_state final_state(const struct run *run, bool failed)
 {
     if (run->was_cut_short)
         return run->stop == STOP_CANCEL ? RUN_CANCELLED : RUN_INTERRUPTED;
-    return failed ? RUN_FAILED : RUN_DONE;
+    if (failed)
+        return run->unsaved ? RUN_INTERRUPTED : RUN_FAILED;
+    return RUN_DONE;
+}
+
+static void list_answers(const struct run *run, json_t *answers)
+{
+    for (const struct call *call = run->first_call; call; call = call->next)
+        if (answer_is_usable(&call->answer))
+            js_push(answers, json_pack("{ssssso}", "slug", call->request->slug, "role",
+                                       call->request->role, "text", js_text(call->answer.text)));
 }
 
 /* With no store to fetch them from, answers that were paid for must travel in the result. */
@@ -197,10 +207,9 @@ static void add_unsaved(struct run *run, json_t *outcome)
     js_set_str(outcome, "partial_reason", buf_text(&run->shortfall));
     js_set_bool(outcome, "unsaved", true);
     json_t *answers = js_set(outcome, "answers", json_array());
-    for (const struct call *call = run->first_call; call; call = call->next)
-        if (answer_is_usable(&call->answer))
-            js_push(answers, json_pack("{ssssso}", "slug", call->request->slug, "role",
-                                       call->request->role, "text", js_text(call->answer.text)));
+    for (const struct run *child = run->first_child; child; child = child->next_sibling)
+        list_answers(child, answers);
+    list_answers(run, answers);
 
     /* An agent's result has little room, and another disk may have plenty. */
     struct arena *arena = run->site.arena;
@@ -244,10 +253,9 @@ struct run_record run_end(struct run *run, json_t *outcome, const struct error *
     const char *text = whole ? js_dump(run->site.arena, outcome) : NULL;
     if (is_recorded(run) && !run->unsaved && runs_update(run->site.store, record, text, &err) < 0)
         run_lose_store(run, &err);
-    if (run->unsaved) {
-        record->partial = true;
+    record->partial = record->partial || run->unsaved;
+    if (run->unsaved && !run->parent)
         add_unsaved(run, outcome);
-    }
     events_run(run, "run_finished", run_state_names[record->state]);
     release(run);
     return *record;

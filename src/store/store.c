@@ -101,12 +101,27 @@ static int check_log(const struct store *store, struct error *err)
                      store->path);
 }
 
+/* SQLite gives these the database's mode, so they stay read-only after that has been put right. */
+static void unlock_side_files(const struct store *store)
+{
+    static const char *const endings[] = {"-wal", "-shm"};
+    for (size_t i = 0; i < COUNT(endings) && !sqlite3_db_readonly(store->db, "main"); i++) {
+        struct buf path = {0};
+        struct stat info;
+        buf_printf(&path, "%s%s", store->path, endings[i]);
+        if (stat(path.data, &info) == 0 && !(info.st_mode & S_IWUSR))
+            chmod(path.data, 0600);
+        buf_release(&path);
+    }
+}
+
 static int set_up(struct store *store, struct error *err)
 {
     int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX;
     if (sqlite3_open_v2(store->path, &store->db, flags, NULL) != SQLITE_OK)
         return sql_fail(store, err);
     sqlite3_busy_handler(store->db, wait_for_lock, store);
+    unlock_side_files(store);
 
     int64_t version;
     if (read_version(store, &version, err) < 0 ||
