@@ -117,16 +117,20 @@ json_t *sql_rows(struct store *store, struct arena *arena, const char *sql,
     return sql_each(store, sql, values, add_row, rows, err) == 0 ? rows : NULL;
 }
 
-static void take_number(sqlite3_stmt *statement, void *number)
+/* `place` points to where the number goes, which is nowhere after the first row. */
+static void take_number(sqlite3_stmt *statement, void *place)
 {
-    *(int64_t *)number = sqlite3_column_int64(statement, 0);
+    int64_t **number = place;
+    if (*number)
+        **number = sqlite3_column_int64(statement, 0);
+    *number = NULL;
 }
 
 int sql_number(struct store *store, const char *sql, const struct sql_value *values,
                int64_t *number, struct error *err)
 {
     *number = 0;
-    return sql_each(store, sql, values, take_number, number, err);
+    return sql_each(store, sql, values, take_number, (void *)&number, err);
 }
 
 int sql_script(struct store *store, const char *sql, struct error *err)
