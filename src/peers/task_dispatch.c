@@ -6,6 +6,7 @@
 
 #include "backends/agents/worker.h"
 #include "base/str.h"
+#include "context/git_layout.h"
 #include "engine/budget.h"
 #include "methods/outbound.h"
 #include "os/clock.h"
@@ -48,6 +49,13 @@ static int read_timeout(const struct catalog *catalog, struct task_record *task,
     return 0;
 }
 
+/* Such as ~/.ssh, or ~/.claude, whose hooks run outside any sandbox. A project may be kept there.
+ */
+static bool holds_settings(struct arena *arena, const char *user, const char *folder)
+{
+    return user && str_starts(folder, path_join(arena, user, ".")) && !git_project(arena, folder);
+}
+
 /* A worker may write all of its folder, so that must hold nobody's settings or keys. */
 static int read_folder(const struct setup *setup, struct task_record *task, struct error *err)
 {
@@ -67,6 +75,11 @@ static int read_folder(const struct setup *setup, struct task_record *task, stru
                          "A worker in %s could change consult's own files, in %s. Give a project's "
                          "folder as cwd.",
                          folder, own);
+    if (holds_settings(setup->arena, user, folder))
+        return fail_with(err, ERROR_INVALID_INPUT,
+                         "A worker in %s could change other programs' settings or keys. Give a "
+                         "project's folder as cwd.",
+                         folder);
     return 0;
 }
 

@@ -199,6 +199,7 @@ def test_what_can_be_known_is_refused_at_once(sandbox: Sandbox, codex: StandIn) 
     for folder in ("/", sandbox.home, sandbox.home.parent):
         assert "home directory" in refusal(sandbox, cwd=str(folder))
     assert "consult's own" in refusal(sandbox, cwd=str(sandbox.state))
+    assert "settings or keys" in refusal(sandbox, cwd=str(sandbox.home / ".codex"))
     assert "git repository" in refusal(sandbox, worktree=True)
     assert "above 0" in refusal(sandbox, env={"CONSULT_TASK_TIMEOUT_SEC": "soon"})
     assert "no task" in sandbox.call_error("cancel_task", {"task_id": "t0"})["message"]
