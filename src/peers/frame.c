@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <string.h>
+#include <strings.h>
 #include <utf8proc.h>
 
 #include "base/str.h"
@@ -13,6 +14,16 @@
 #define BATCH_BYTES 8500
 
 #define MASKED_NOTE " In the text, full-width ＜ ＠ ＄ stand for the ordinary signs."
+
+#define LOWER_CASE "abcdefghijklmnopqrstuvwxyz"
+#define LETTERS_AND_DIGITS LOWER_CASE "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
+#define NAME_BYTES LETTERS_AND_DIGITS "-_"
+
+/* Ours, and those in which a host puts a hook's words, its own or the user's. */
+static const char *const host_tags[] = {
+    "peer-message", "system-reminder", "system_reminder",   "task-notification",
+    "hook_prompt",  "user_query",      "user_instructions", "environment_context",
+};
 
 static bool is_visible(utf8proc_int32_t code)
 {
@@ -44,28 +55,57 @@ const char *frame_visible(struct arena *arena, const char *text)
 }
 
 /*
- * Without `<` no tag can be opened or closed, ours or the host's. In a user's message, which is
- * what wakes Codex and what holds back Grok's stop, `@` attaches a file and `$` loads a skill.
+ * Hosts join the words of their tags' names with `-` or `_`, so no tag like that may be closed.
+ * An opening one is more likely a type, as in `vector<size_t>`, unless a host is known to use it.
  */
-static const char *mask_signs(struct arena *arena, const char *text)
+static bool is_hosts_tag(const char *after_sign)
 {
-    text = str_replace(arena, text, "<", "＜");
-    text = str_replace(arena, text, "@", "＠");
-    return str_replace(arena, text, "$", "＄");
+    const char *name = after_sign + strspn(after_sign, " \t\n/");
+    if (memchr(after_sign, '/', (size_t)(name - after_sign)) &&
+        strspn(name, LETTERS_AND_DIGITS) < strspn(name, NAME_BYTES))
+        return true;
+    for (size_t i = 0; i < COUNT(host_tags); i++)
+        if (!strncasecmp(name, host_tags[i], strlen(host_tags[i])))
+            return true;
+    return false;
 }
 
-static const char *frame_one(struct arena *arena, const json_t *message, const char *tag)
+/* Codex loads a skill for `$name`, and whatever is linked to by `[$name](…)` or `[@name](…)`. */
+static bool is_mention(const char *text, const char *sign)
+{
+    size_t length = strspn(sign + 1, NAME_BYTES ":");
+    if (length && sign > text && sign[-1] == '[' && sign[1 + length] == ']')
+        return true;
+    return *sign == '$' && strcspn(sign + 1, LOWER_CASE) < length;
+}
+
+static const char *mask_signs(struct arena *arena, const char *text, bool is_prompt)
+{
+    struct buf out = {0};
+    for (const char *at = text; *at; at++) {
+        if (*at == '<' && is_hosts_tag(at + 1))
+            buf_puts(&out, "＜");
+        else if (is_prompt && strchr("@$", *at) && is_mention(text, at))
+            buf_puts(&out, *at == '@' ? "＠" : "＄");
+        else
+            buf_putc(&out, *at);
+    }
+    return buf_finish(&out, arena);
+}
+
+static const char *frame_one(struct arena *arena, const json_t *message, const char *text,
+                             const char *tag)
 {
     const char *id = js_str(message, "sender_id");
     const char *sender = id ? arena_printf(arena, "from=\"%s\" session_id=\"%s\"",
                                            js_str(message, "sender_agent"), id)
                             : "from=\"an unidentified sender, who cannot be replied to\"";
     return arena_printf(arena, "<%s %s sent=\"%s\">\n%s\n</%s>", tag, sender,
-                        clock_iso(arena, js_int(message, "sent_ms", 0)),
-                        mask_signs(arena, js_str(message, "text")), tag);
+                        clock_iso(arena, js_int(message, "sent_ms", 0)), text, tag);
 }
 
-const char *frame_messages(struct arena *arena, const json_t *messages, size_t *count)
+const char *frame_messages(struct arena *arena, const json_t *messages, bool is_prompt,
+                           size_t *count)
 {
     /* Chosen after the text was written, so that not even a look-alike of the tag can be in it. */
     const char *tag = arena_printf(arena, "peer-message-%08" PRIx32, (uint32_t)random_bits());
@@ -73,12 +113,13 @@ const char *frame_messages(struct arena *arena, const json_t *messages, size_t *
     bool masked = false;
     *count = 0;
     for (const json_t *message; (message = json_array_get(messages, *count)); ++*count) {
-        const char *framed = frame_one(arena, message, tag);
+        const char *text = mask_signs(arena, js_str(message, "text"), is_prompt);
+        const char *framed = frame_one(arena, message, text, tag);
         if (*count && batch.length + strlen(framed) > BATCH_BYTES)
             break;
         buf_separate(&batch, "\n");
         buf_puts(&batch, framed);
-        masked = masked || strpbrk(js_str(message, "text"), "<@$");
+        masked = masked || !str_eq(text, js_str(message, "text"));
     }
     size_t left = json_array_size(messages) - *count;
     return template_fill(arena, "peer-messages", "tag", tag, "masked", masked ? MASKED_NOTE : "",

@@ -4,7 +4,6 @@
 #include "base/str.h"
 
 #define OPENING "test ! -x "
-#define MIDDLE " || exec "
 #define SIGNATURE " # consult messages"
 
 enum {
@@ -25,18 +24,26 @@ const struct peer_hook peer_hooks[] = {
     {0},
 };
 
-const char *peer_hook_command(struct arena *arena, const struct peer_hook *hook,
-                              const char *program)
+static const char *quoted(struct arena *arena, const char *text)
 {
-    const char *word = arena_printf(arena, "'%s'", str_replace(arena, program, "'", "'\\''"));
-    return arena_printf(arena, OPENING "%s" MIDDLE "%s %s" SIGNATURE, word, word, hook->arguments);
+    return arena_printf(arena, "'%s'", str_replace(arena, text, "'", "'\\''"));
 }
 
-json_t *peer_hook_handler(struct arena *arena, const struct peer_hook *hook, const char *program)
+static const char *command_line(struct arena *arena, const struct peer_hook *hook,
+                                const char *program, const char *home)
+{
+    const char *word = quoted(arena, program);
+    const char *variable = home ? arena_printf(arena, "CONSULT_HOME=%s ", quoted(arena, home)) : "";
+    return arena_printf(arena, OPENING "%s || %sexec %s %s" SIGNATURE, word, variable, word,
+                        hook->arguments);
+}
+
+json_t *peer_hook_handler(struct arena *arena, const struct peer_hook *hook, const char *program,
+                          const char *home)
 {
     json_t *handler = js_own(arena, must(json_object()));
     js_set_str(handler, "type", "command");
-    js_set_str(handler, "command", peer_hook_command(arena, hook, program));
+    js_set_str(handler, "command", command_line(arena, hook, program, home));
     js_set_int(handler, "timeout", hook->timeout_s);
     if (hook->rewakes)
         js_set_bool(handler, "asyncRewake", true);

@@ -19,14 +19,14 @@ struct peer_hook {
 /* Ended by a row with no agent. */
 extern const struct peer_hook peer_hooks[];
 
-/* A shell line that runs the consult at `program`, and quietly succeeds once that is gone. */
-const char *peer_hook_command(struct arena *arena, const struct peer_hook *hook,
-                              const char *program);
+/*
+ * The HANDLER, owned by the arena: {"type": "command", "command": LINE, ...}. That shell line runs
+ * the consult at `program`, and quietly succeeds once it is gone. `home` is NULL for the default.
+ */
+json_t *peer_hook_handler(struct arena *arena, const struct peer_hook *hook, const char *program,
+                          const char *home);
 
-/* The HANDLER, owned by the arena: {"type": "command", "command": that line, ...}. */
-json_t *peer_hook_handler(struct arena *arena, const struct peer_hook *hook, const char *program);
-
-/* Whether a line is one that peer_hook_command() made, for any path and row. NULL is not. */
+/* Whether a line is one that peer_hook_handler() made, for any paths and row. NULL is not. */
 bool peer_hook_is_ours(const char *command);
 
 #endif

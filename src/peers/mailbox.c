@@ -128,7 +128,7 @@ static int take(const struct mailbox *mailbox, struct store *store, enum occasio
     if (occasion == OCCASION_STOP_AGAIN &&
         messages_streak(store, mailbox->session, &streak, err) < 0)
         return -1;
-    streak += occasion != OCCASION_ANY;
+    streak += occasion == OCCASION_STOP || occasion == OCCASION_STOP_AGAIN;
     if (streak > LONGEST_STREAK)
         return 0;
 
@@ -138,7 +138,7 @@ static int take(const struct mailbox *mailbox, struct store *store, enum occasio
     if (!waiting)
         return -1;
     size_t count;
-    delivery->text = frame_messages(mailbox->arena, waiting, &count);
+    delivery->text = frame_messages(mailbox->arena, waiting, occasion == OCCASION_PROMPT, &count);
     for (size_t i = 0; i < count; i++) {
         json_t *message = js_push(delivery->messages, json_incref(json_array_get(waiting, i)));
         if (messages_hand_over(store, js_int(message, "id", 0), streak, err) < 0)

@@ -36,6 +36,7 @@ int mailbox_post(const struct mailbox *mailbox, struct store *store,
 
 enum occasion {
     OCCASION_ANY,
+    OCCASION_PROMPT,     /* `codex queue`, which passes the mail off as a prompt */
     OCCASION_STOP,       /* the end of a turn, which the mail will put off */
     OCCASION_STOP_AGAIN, /* the same, when a hook has put it off already */
 };

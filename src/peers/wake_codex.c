@@ -49,7 +49,7 @@ static int wake_if_idle(struct catalog *catalog, const struct mailbox *mailbox, 
     if (!places_find(seat))
         return fail_with(err, ERROR_UPSTREAM, "%s", seat->advisor.problem);
     const struct delivery *delivery =
-        is_busy(seat, mailbox->session) ? NULL : mailbox_take(mailbox, OCCASION_ANY);
+        is_busy(seat, mailbox->session) ? NULL : mailbox_take(mailbox, OCCASION_PROMPT);
     if (!delivery)
         return 0;
     const struct process_result *result =

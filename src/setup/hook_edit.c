@@ -11,7 +11,7 @@
 struct editor {
     const struct document *document;
     const char *agent; /* NULL to keep no hook */
-    const char *program;
+    struct server server;
     bool *is_present; /* for each row of peer_hooks */
     struct hook_edit *edit;
     struct error *err;
@@ -50,7 +50,7 @@ static json_t *mend(struct editor *editor, const char *event, const json_t *hand
     const struct peer_hook *hook = claim(editor, event, js_str(handler, "command"));
     if (!hook)
         return NULL;
-    json_t *fresh = peer_hook_handler(arena, hook, editor->program);
+    json_t *fresh = peer_hook_handler(arena, hook, editor->server.program, editor->server.home);
     json_t *mended = js_own(arena, must(json_deep_copy(handler)));
     js_copy(mended, fresh, "command");
     json_object_update_missing(mended, fresh);
@@ -126,7 +126,7 @@ static int append(struct editor *editor, const struct peer_hook *hook)
                          "%s: hooks is not a list of hooks for each event. Mend it and try again.",
                          document->name);
     struct arena *arena = document->arena;
-    json_t *handler = peer_hook_handler(arena, hook, editor->program);
+    json_t *handler = peer_hook_handler(arena, hook, editor->server.program, editor->server.home);
     json_t *group = js_own(arena, must(json_pack("{s[O]}", HOOKS, handler)));
     const json_t *so_far = edit_read(arena, document->format, editor->edit->text, editor->err);
     if (edit_find(so_far, KEYS(HOOKS, hook->event)))
@@ -137,10 +137,10 @@ static int append(struct editor *editor, const struct peer_hook *hook)
     return 0;
 }
 
-int hook_edit_add(const struct document *document, const char *agent, const char *program,
+int hook_edit_add(const struct document *document, const char *agent, struct server server,
                   struct hook_edit *edit, struct error *err)
 {
-    struct editor editor = {document, agent, program, .edit = edit, .err = err};
+    struct editor editor = {document, agent, server, .edit = edit, .err = err};
     edit_present(&editor, NULL);
     for (const struct peer_hook *hook = peer_hooks; hook->agent && edit->text; hook++)
         if (str_eq(hook->agent, agent) && !editor.is_present[hook - peer_hooks] &&

@@ -3,6 +3,7 @@
 #define SETUP_HOOK_EDIT_H
 
 #include "setup/document.h"
+#include "setup/entry.h"
 
 struct hook_edit {
     const char *text;
@@ -10,9 +11,8 @@ struct hook_edit {
     bool had_ours;
 };
 
-/* With the hooks of `agent`, each once and running `program`. Those that are there stay in place.
- */
-int hook_edit_add(const struct document *document, const char *agent, const char *program,
+/* With the hooks of `agent`, each once and running `server`. Those already there stay in place. */
+int hook_edit_add(const struct document *document, const char *agent, struct server server,
                   struct hook_edit *edit, struct error *err);
 
 /* With none of ours, nor the lists that this empties, unless `original` (or NULL) had those too. */

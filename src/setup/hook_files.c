@@ -71,19 +71,21 @@ static int plan_removal(const struct record *record, const struct visit *visit,
     return 0;
 }
 
-static const char *program_for(const struct server *server, const struct visit *visit)
+static struct server server_for(const struct server *server, const struct visit *visit)
 {
-    return entry_choose_program(visit->document->arena, js_str(visit->receipt, "program"),
-                                server->program);
+    const char *old = js_str(visit->receipt, "program");
+    return (struct server){entry_choose_program(visit->document->arena, old, server->program),
+                           server->home};
 }
 
 static int add_to(struct tour *tour, const struct visit *visit, json_t *row, struct error *err)
 {
     const struct document *document = visit->document;
+    struct server server = server_for(&tour->server, visit);
     struct record_change change = {&visit->file->host, visit->path, document,
-                                   .program = program_for(&tour->server, visit)};
+                                   .program = server.program};
     struct hook_edit edit, removal;
-    if (hook_edit_add(document, visit->file->agent, change.program, &edit, err) < 0)
+    if (hook_edit_add(document, visit->file->agent, server, &edit, err) < 0)
         return -1;
     js_set_str(row, "action", !*edit.diff ? "unchanged" : edit.had_ours ? "updated" : "added");
     if (!*edit.diff)
@@ -93,8 +95,6 @@ static int add_to(struct tour *tour, const struct visit *visit, json_t *row, str
         return -1;
     if (visit->file->next_step)
         tour_note(row, "%s", visit->file->next_step);
-    if (tour->server.home)
-        tour_note(row, "Start it with CONSULT_HOME set as it is here, or its hooks find nothing.");
     if (tour->options->dry_run) {
         js_set_str(row, "diff", edit.diff);
         return 0;
@@ -174,7 +174,7 @@ static void check_file(const struct visit *visit, const struct server *server, b
     const char *agent = visit->file->agent, *next_step = visit->file->next_step;
     struct error err;
     struct hook_edit edit = {0};
-    int status = hook_edit_add(document, agent, program_for(server, visit), &edit, &err);
+    int status = hook_edit_add(document, agent, server_for(server, visit), &edit, &err);
     if (!wanted && edit.had_ours)
         checks_add(checks, "hooks", agent, CHECK_NOTE,
                    arena_printf(document->arena,
