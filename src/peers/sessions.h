@@ -1,4 +1,5 @@
-/* The user's live sessions of Claude Code, Codex and Grok. The catalogue's arena owns all of this. */
+/* The user's live sessions of Claude Code, Codex and Grok. The catalogue's arena owns all of this.
+ */
 #ifndef PEERS_SESSIONS_H
 #define PEERS_SESSIONS_H
 

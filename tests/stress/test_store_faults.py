@@ -129,7 +129,8 @@ def fill_during(sandbox: Sandbox, disk: Disk, errand: Errand, number: int) -> No
 def test_answers_reach_an_agent_when_the_disk_fills_midway(
     sandbox: Sandbox, disk: Disk, stress: Stress
 ) -> None:
-    every_moment = [(errand, number) for errand in ERRANDS for number in range(errand.calls)]
+    offered = [errand for errand in ERRANDS if errand.tool != "eval"]  # only a command
+    every_moment = [(errand, number) for errand in offered for number in range(errand.calls)]
     # A method that fails for want of its next call, and one whose answers are its children's.
     hardest = [
         (e, n) for e, n in every_moment if (e.tool, n) in {("delphi_query", 2), ("sequence", 5)}
@@ -144,6 +145,7 @@ COMMANDS = {
     "ask": ["ask", "ada,bob", QUESTION],
     "sequence": ["sequence", QUESTION, "And then?", "--models", "ada,bob"],
     "delphi": ["delphi", QUESTION, "--models", "ada,bob,cyd"],
+    "eval": ["eval", "sums.jsonl", "--models", "ada,bob"],
     "review": ["review", "--agents", "ada,bob"],
 }
 

@@ -165,8 +165,9 @@ void ending_foreign(struct reply *reply)
 
 void ending_unreadable(struct reply *reply, const char *text)
 {
-    ending_fail(reply->attempt, STATUS_MALFORMED, ADVICE_NONE,
-                "The reply holds JSON that is broken, or nested more than %d levels deep (\"%s\"). "
-                "Ask again, and if it recurs check the provider's base_url.",
-                JS_MAX_DEPTH, ending_excerpt(reply->attempt, text));
+    ending_fail(
+        reply->attempt, STATUS_MALFORMED, ADVICE_NONE,
+        "The reply holds JSON that is broken, nested more than %d levels deep or of more "
+        "than %d values (\"%s\"). Ask again, and if it recurs check the provider's base_url.",
+        JS_MAX_DEPTH, JS_MAX_VALUES, ending_excerpt(reply->attempt, text));
 }

@@ -36,11 +36,13 @@ DYNAMIC_DECLARE(libcurl, LIBCURL_FUNCTIONS);
  * libcurl's header checks an option's value by a macro that has the function's name, and ends by
  * calling that name. A local pointer of the same name keeps the check.
  */
+/* NOLINTBEGIN(bugprone-macro-parentheses): in brackets, the name would not call that macro. */
 #define LIBCURL_CHECKED(function, easy, option, value)             \
     __extension__({                                                \
         __typeof__(libcurl.function)(function) = libcurl.function; \
         function(easy, option, value);                             \
     })
+/* NOLINTEND(bugprone-macro-parentheses) */
 #define libcurl_setopt(easy, option, value) LIBCURL_CHECKED(curl_easy_setopt, easy, option, value)
 #define libcurl_getinfo(easy, info, value) LIBCURL_CHECKED(curl_easy_getinfo, easy, info, value)
 
