@@ -129,7 +129,7 @@ def fill_during(sandbox: Sandbox, disk: Disk, errand: Errand, number: int) -> No
 def test_answers_reach_an_agent_when_the_disk_fills_midway(
     sandbox: Sandbox, disk: Disk, stress: Stress
 ) -> None:
-    offered = [errand for errand in ERRANDS if errand.tool != "eval"]  # only a command
+    offered = [errand for errand in ERRANDS if errand.tool not in ("eval", "run_workflow")]
     every_moment = [(errand, number) for errand in offered for number in range(errand.calls)]
     # A method that fails for want of its next call, and one whose answers are its children's.
     hardest = [
@@ -146,6 +146,7 @@ COMMANDS = {
     "sequence": ["sequence", QUESTION, "And then?", "--models", "ada,bob"],
     "delphi": ["delphi", QUESTION, "--models", "ada,bob,cyd"],
     "eval": ["eval", "sums.jsonl", "--models", "ada,bob"],
+    "workflow": ["run", "two", "Move to DuckDB."],
     "review": ["review", "--agents", "ada,bob"],
 }
 
