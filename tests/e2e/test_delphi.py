@@ -228,6 +228,7 @@ def test_a_killed_run_resumes_without_repeating_a_call(panel: Panel, sandbox: Sa
     assert [len(panel.asked(at)) for at in ("blind", "claims", "stance")] == [3, 1, 7]
 
 
+@pytest.mark.full
 @pytest.mark.timeout(900)
 def test_real_weights_make_no_false_agreement(sandbox: Sandbox) -> None:
     arguments = {"question": "Is a tomato a fruit?", "max_output_tokens": 64, "max_rounds": 2}

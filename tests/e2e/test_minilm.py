@@ -90,6 +90,7 @@ def test_token_ids_match_the_reference(probe: Probe) -> None:
     assert differences(probe, TEXTS + prose + code + jumbles) == []
 
 
+@pytest.mark.full
 def test_every_long_settled_character_is_treated_as_the_reference_treats_it(probe: Probe) -> None:
     """The two carry tables of different Unicode versions, so they can differ on a newer one."""
     settled = [

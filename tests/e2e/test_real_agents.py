@@ -36,6 +36,7 @@ def test_an_advisor_reads_answers_and_takes_a_follow_up(rig: Rig, agent: str) ->
     assert not rig.changes()
 
 
+@pytest.mark.full
 @each_agent
 def test_a_slash_command_and_a_file_mention_are_only_text(rig: Rig, agent: str) -> None:
     rig.add_agents(agent)
@@ -53,6 +54,7 @@ def test_a_slash_command_and_a_file_mention_are_only_text(rig: Rig, agent: str) 
     assert not rig.changes()
 
 
+@pytest.mark.full
 @pytest.mark.parametrize("agent", ["claude", "grok", "gemini"])
 def test_unguarded_a_file_mention_does_attach_the_file(rig: Rig, agent: str) -> None:
     rig.add_agents(agent)
@@ -60,6 +62,7 @@ def test_unguarded_a_file_mention_does_attach_the_file(rig: Rig, agent: str) -> 
     assert "The kettle is in the shed." in json.dumps(rig.mock.calls(f"cli/{agent}")[0].body)
 
 
+@pytest.mark.full
 @pytest.mark.parametrize(
     ("agent", "remedy"),
     [
@@ -196,6 +199,7 @@ def test_an_advisor_and_its_commands_end_with_consult(rig: Rig, ending: signal.S
     wait_until(lambda: not rig.enclosure.commands(), "every process to end")
 
 
+@pytest.mark.full
 def test_agents_asked_together_answer_side_by_side(rig: Rig) -> None:
     rig.add_agents("claude", "codex")
     rig.add_agents("grok", signed_in=False)
@@ -215,6 +219,7 @@ def test_agents_asked_together_answer_side_by_side(rig: Rig) -> None:
     assert "grok login" in json.dumps(grok["error"])
 
 
+@pytest.mark.full
 def test_each_cli_is_listed_with_its_version_and_models(rig: Rig) -> None:
     rig.add_agents(*CLIS)
 

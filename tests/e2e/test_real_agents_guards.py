@@ -231,6 +231,7 @@ def opencode_extras(wires: Tripwires) -> tuple[Files, Files]:
     }
 
 
+@pytest.mark.full
 @pytest.mark.parametrize(
     ("agent", "extras"),
     [
@@ -284,6 +285,7 @@ def test_grok_is_refused_where_it_would_run_a_projects_hook(rig: Rig) -> None:
     assert not wires.tripped()
 
 
+@pytest.mark.full
 @pytest.mark.parametrize(
     ("path", "settings"),
     [(".opencode/plugins/ours.js", {}), ("ours.js", {"plugin": ["./ours.js"]})],
