@@ -1,5 +1,6 @@
 # Writes the files of ROOT's data/ and ui/ into OUTPUT, as the table that src/base/embed.h declares.
 file(GLOB_RECURSE paths RELATIVE ${ROOT} ${ROOT}/data/* ${ROOT}/ui/*)
+list(REMOVE_ITEM paths ui/README.md)
 list(SORT paths)
 list(LENGTH paths count)
 
