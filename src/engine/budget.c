@@ -235,7 +235,7 @@ bool run_can_go_on(struct run *run, const struct request *expected, size_t now, 
         if (journal_earlier(run, &identity))
             return true;
     }
-    money left;
+    money left = 0;
     struct error err;
     *reason = "the store failed.";
     if (run_money_left(run, &left, reason, &err) < 0)
