@@ -190,6 +190,21 @@ char *js_dump(struct arena *arena, const json_t *value)
     return buf_finish(&out, arena);
 }
 
+static int use_room(const char *bytes, size_t length, void *data)
+{
+    (void)bytes;
+    size_t *room = data;
+    if (length > *room)
+        return -1;
+    *room -= length;
+    return 0;
+}
+
+bool js_fits(const json_t *value, size_t limit)
+{
+    return json_dump_callback(value, use_room, &limit, DUMP_FLAGS | JSON_COMPACT) == 0;
+}
+
 size_t js_size(const json_t *value)
 {
     return json_dumpb(value, NULL, 0, DUMP_FLAGS | JSON_COMPACT);

@@ -73,4 +73,7 @@ char *js_dump(struct arena *arena, const json_t *value);
 /* The length of what js_dump() would give. */
 size_t js_size(const json_t *value);
 
+/* Whether js_size() is within the limit. It measures no further than that. */
+bool js_fits(const json_t *value, size_t limit);
+
 #endif

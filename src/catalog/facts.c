@@ -26,7 +26,8 @@ const char *facts_alias_of(const json_t *models, const char *id)
     const char *alias;
     json_t *row;
     json_object_foreach ((json_t *)models, alias, row)
-        if (str_eq(js_str(row, "model"), id) || str_eq(js_str(row, "openrouter"), routed))
+        if (str_eq(js_str(row, "model"), id) ||
+            (routed && str_eq(js_str(row, "openrouter"), routed)))
             return alias;
     return NULL;
 }

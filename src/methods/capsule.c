@@ -193,7 +193,10 @@ json_t *capsule_read(struct arena *arena, const char *kind, const char *text, co
     if (index >= 0)
         found = lenient_find(arena, text, readers[index].fits);
     if (prose) {
-        const char *rest = arena_printf(arena, "%.*s%s", (int)found.start, text, text + found.end);
+        struct buf around = {0};
+        buf_add(&around, text, found.start);
+        buf_puts(&around, text + found.end);
+        const char *rest = buf_finish(&around, arena);
         *prose = str_blank(rest) ? text : str_trim(arena, rest);
     }
     if (index < 0 || !found.object)

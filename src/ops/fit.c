@@ -123,14 +123,14 @@ static void shrink_details(json_t *result, size_t target)
          gentle.string_bytes -= gentle.string_bytes / 8) {
         if (gentle.string_bytes >= longest)
             continue; /* nothing would be cut, and measuring a large result is slow */
-        if (js_size(result) <= target)
+        if (js_fits(result, target))
             return;
         thin_lists(result, &gentle);
     }
-    for (size_t i = 0; i < COUNT(levels) && js_size(result) > target; i++)
+    for (size_t i = 0; i < COUNT(levels) && !js_fits(result, target); i++)
         thin_lists(result, &levels[i]);
     json_t *list;
-    while (js_size(result) > target && json_array_size(list = largest(result, JSON_ARRAY)))
+    while (!js_fits(result, target) && json_array_size(list = largest(result, JSON_ARRAY)))
         keep_first(list, json_array_size(list) * 3 / 4);
 }
 
@@ -158,7 +158,7 @@ static json_t *fit_unsaved(json_t *result, size_t limit)
 
 json_t *fit_result(json_t *result, size_t limit)
 {
-    if (js_size(result) <= limit)
+    if (js_fits(result, limit))
         return json_incref(result);
     if (js_true(result, "unsaved"))
         return fit_unsaved(result, limit);

@@ -255,6 +255,7 @@ def test_real_sessions_see_a_worktree_and_no_other_repository(
 
     near.quit()
     assert sees(caller, ids) == []
+    far.quit()  # Codex's daemon does not say which of two terminals just used has a new thread
     caller.clear()
     assert set(listed(rig)) == {caller.session_id}
 
