@@ -13,7 +13,7 @@ enum {
 /* Before any memory is spent. Each value but the first follows a comma or an opening bracket. */
 static int check_shape(const char *text, size_t length, struct error *err)
 {
-    if (length <= (size_t)2 * JS_MAX_DEPTH) /* each level takes two brackets */
+    if (length <= JS_MAX_DEPTH) /* too short to pass either limit */
         return 0;
     int depth = 0, values = 1;
     bool quoted = false;

@@ -53,18 +53,18 @@ static void *warm_up(void *unused)
     return unused;
 }
 
-/* Asking for it again waits until it is loaded, so the process does not end in the middle. */
-static void await_warm_up(void *unused)
+static void await_thread(void *thread)
 {
-    warm_up(unused);
+    pthread_join(*(pthread_t *)thread, NULL);
 }
 
 void loop_warm_up(struct arena *arena)
 {
     if (libcurl_library.is_loaded)
         return;
-    pthread_detach(thread_start(warm_up, NULL));
-    arena_defer(arena, await_warm_up, NULL);
+    pthread_t *thread = arena_alloc(arena, sizeof *thread);
+    *thread = thread_start(warm_up, NULL);
+    arena_defer(arena, await_thread, thread);
 }
 
 int loop_open_multi(struct loop *loop, struct error *err)

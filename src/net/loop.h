@@ -14,7 +14,7 @@ struct loop;
 
 /*
  * Begins to load libcurl on another thread, for a caller that has other work to do before its first
- * transfer. Freeing the arena waits for the loading to end.
+ * transfer. Freeing the arena waits for that thread.
  */
 void loop_warm_up(struct arena *arena);
 

@@ -108,6 +108,7 @@ def test_stuck_work_does_not_hold_up_the_exit(sandbox: Sandbox, ending: str) -> 
     (sandbox.bin / "git").unlink()
     (sandbox.bin / "git").write_text(f"#!/bin/sh\nread line < '{gate}'\n")
     (sandbox.bin / "git").chmod(0o755)
+    sandbox.env["TSAN_OPTIONS"] += ":report_thread_leaks=0"  # abandoning them is the point
     server = Connection(sandbox)
     server.start("panel", question("ada", attachments=[{"source": "git_diff", "base": "HEAD"}]))
 

@@ -48,6 +48,7 @@ def test_a_panel_runs_on_real_weights(sandbox: Sandbox, server: Server) -> None:
         assert not entry.get("trimmed")
 
 
+@pytest.mark.full
 @pytest.mark.parametrize(
     "line",
     [

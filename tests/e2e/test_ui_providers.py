@@ -138,7 +138,7 @@ def test_each_kind_of_setting_is_saved_among_the_user_s_comments(
     save(page, "Privacy ceiling", "first_party")
     page.get_by_role("button", name="Edit wide").press("Enter")
     save(page, "Members of wide", "gpt, grok")
-    page.get_by_role("switch").press("Space")
+    page.get_by_role("switch", name="Screen diffs").press("Space")
     expect(page.get_by_text("Saved: Screen diffs")).to_be_visible()
 
     assert config(sandbox) == {

@@ -53,6 +53,7 @@ def test_an_evaluation_of_a_real_model_claims_little(sandbox: Sandbox, host: str
     assert all(score["correct"] <= 1 for score in result["models"] + result["panels"])
 
 
+@pytest.mark.full
 @pytest.mark.skipif(
     not (DATA / "crux-answers.jsonl.gz").is_file(),
     reason="This needs $CONSULT_TEST_DATA/crux-answers.jsonl.gz: see docs/voting.md.",
