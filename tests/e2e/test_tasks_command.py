@@ -40,7 +40,9 @@ def test_a_task_outlives_its_watcher_and_is_cancelled(sandbox: Sandbox) -> None:
     worker.play(*ran("make"), "hang")
     task_id = worker.start("Never finish")
 
-    following = sandbox.spawn("tasks", "show", task_id, "--wait-sec", "120")
+    # A shell makes its background jobs, which these tests may be, ignore SIGINT.
+    heed = {"preexec_fn": lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)}
+    following = sandbox.spawn("tasks", "show", task_id, "--wait-sec", "120", **heed)
     wait_until(lambda: "make" in following.log.read_text(), "the first update")
     following.send_signal(signal.SIGINT)
     assert following.finish().returncode == -signal.SIGINT
