@@ -159,11 +159,6 @@ static int start_program(struct process *process, const char *program,
     return 0;
 }
 
-int process_start(struct process *process, const struct process_spec *spec, struct error *err)
-{
-    return process_start_with(process, spec, (struct process_loan){-1, -1}, err);
-}
-
 int process_start_with(struct process *process, const struct process_spec *spec,
                        struct process_loan loan, struct error *err)
 {

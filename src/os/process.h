@@ -47,9 +47,6 @@ void process_close(int *fd);
 /* Reads once from a pipe that is ready, keeping at most `limit` bytes in all. Its end closes it. */
 void process_take(int *fd, struct buf *into, size_t limit);
 
-/* On success, the caller must call process_finish(). */
-int process_start(struct process *process, const struct process_spec *spec, struct error *err);
-
 #define PROCESS_EXTRA_FD 3
 
 /* Ends of a process_pipe(), or -1. They stay the caller's to close. */
@@ -58,6 +55,7 @@ struct process_loan {
     int extra; /* becomes its PROCESS_EXTRA_FD */
 };
 
+/* On success, the caller must call process_finish(). */
 int process_start_with(struct process *process, const struct process_spec *spec,
                        struct process_loan loan, struct error *err);
 

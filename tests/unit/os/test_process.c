@@ -92,7 +92,7 @@ static void its_whole_group_ends_with_it(void **state)
     struct process process;
     struct process_spec spec = {.argv =
                                     (const char *[]){"sh", "-c", "sleep 600 & echo; wait", NULL}};
-    assert_int_equal(process_start(&process, &spec, &err), 0);
+    assert_int_equal(process_start_with(&process, &spec, (struct process_loan){-1, -1}, &err), 0);
     assert_int_equal(getpgid(process.pid), process.pid);
     char byte;
     assert_int_equal(read(process.output, &byte, 1), 1);
