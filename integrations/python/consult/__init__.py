@@ -1,0 +1,1 @@
+"""Ask a panel of models for a second opinion."""
