@@ -40,6 +40,9 @@ has_program dbus-send    | dbus                 |
 has_program gnome-keyring-daemon | gnome-keyring |
 has_program shellcheck   | shellcheck           | shellcheck
 '
+BUNDLE_NEEDS='
+has_program patchelf     | patchelf             |
+'
 FUZZ_NEEDS='
 has_program clang        | clang                |
 has_libfuzzer            | libclang-rt-dev      |
@@ -191,7 +194,7 @@ install_nginx() {
 }
 
 install_dev_tools() {
-    install_packages "$PRODUCT_NEEDS$DEV_NEEDS"
+    install_packages "$PRODUCT_NEEDS$DEV_NEEDS$BUNDLE_NEEDS"
     unless_done "$VENV/installed" "$VENV $(cksum <tests/requirements.txt)" install_python_tools
     unless_done "$NODE/installed" "$NODE $NODE_SPEC" install_node
     install_nginx
