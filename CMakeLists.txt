@@ -58,7 +58,7 @@ function(consult_layer name)
   target_include_directories(consult_${name} PUBLIC src)
   target_compile_options(consult_${name} PRIVATE "SHELL:-include base/banned.h")
   target_link_libraries(consult_${name} PUBLIC ${ARGN})
-  set(all_objects ${all_objects} $<TARGET_OBJECTS:consult_${name}> PARENT_SCOPE)
+  set(objects ${objects} $<TARGET_OBJECTS:consult_${name}> PARENT_SCOPE)
 endfunction()
 
 consult_layer(base PkgConfig::jansson Iconv::Iconv Threads::Threads m)
@@ -74,6 +74,9 @@ consult_layer(methods consult_knowledge consult_engine consult_context PkgConfig
 consult_layer(peers consult_methods)
 consult_layer(setup consult_peers)
 consult_layer(ops consult_setup)
+consult_layer(lib consult_ops)
+target_include_directories(consult_lib PUBLIC include)
+set(library_objects ${objects})
 consult_layer(mcp consult_ops)
 consult_layer(web consult_mcp)
 consult_layer(cli consult_web PkgConfig::md4c PkgConfig::utf8proc)
@@ -86,12 +89,15 @@ add_custom_command(
   DEPENDS ${data_files} cmake/embed.cmake
   COMMENT "Embedding data/ and ui/")
 target_sources(consult_base PRIVATE ${PROJECT_BINARY_DIR}/embedded.c)
+include(cmake/agents.cmake)
 
 # From an archive, the linker would silently take one of two functions with the same name.
-add_executable(consult src/cli/main.c ${all_objects})
+add_executable(consult src/cli/main.c ${objects})
 target_compile_options(consult PRIVATE "SHELL:-include base/banned.h")
 target_link_libraries(consult PRIVATE consult_cli)
-install(TARGETS consult)
+
+include(cmake/libconsult.cmake)
+include(cmake/install.cmake)
 
 if(CONSULT_TESTS)
   enable_testing()

@@ -7,7 +7,7 @@ from pathlib import Path
 
 # From the top. The front ends share a row, so that none depends on another.
 ROWS = (
-    "cli web mcp",
+    "cli web mcp lib",
     "ops",
     "setup",
     "peers",

@@ -223,6 +223,13 @@ build() {
     quietly cmake --build "$1" --parallel "$JOBS"
 }
 
+# Prints the folder of an optimised build, which the tests install and make packages of.
+build_for_packages() {
+    configure "$TEST_BUILD-release" -DCMAKE_BUILD_TYPE=Release -DCONSULT_WERROR=ON
+    build "$TEST_BUILD-release"
+    (cd "$TEST_BUILD-release" && pwd)
+}
+
 # The targets need libFuzzer and the GNU linker's options, and Apple ships neither.
 can_fuzz() { [ "$(uname)" = Linux ]; }
 

@@ -2,7 +2,6 @@
 
 #include <signal.h>
 
-#include "base/alloc.h"
 #include "base/str.h"
 #include "cli/progress.h"
 #include "cli/render.h"
@@ -77,12 +76,7 @@ static void print_result(struct cli *cli, const json_t *result, renderer *render
 
 int cli_fail(struct cli *cli, const struct error *err)
 {
-    json_t *result = js_own(cli->arena, must(json_object()));
-    js_set_bool(result, "ok", false);
-    json_t *error = js_set(result, "error", json_object());
-    js_set_str(error, "code", error_code(err->kind));
-    js_set_str(error, "message", err->message);
-    js_set_str(error, "run_id", NULL);
+    json_t *result = js_own(cli->arena, job_failure(err, NULL));
     print_result(cli, result, render_failure);
     return exit_code_of_failure(result);
 }

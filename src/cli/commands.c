@@ -6,6 +6,7 @@
 #include "cli/parse.h"
 #include "cli/render.h"
 #include "cli/serve.h"
+#include "ops/arguments.h"
 
 static const struct param *const call_params[] = {
     &(const struct param){.name = "tool", .help = "The operation to call: see below"},
@@ -14,20 +15,12 @@ static const struct param *const call_params[] = {
     NULL,
 };
 
-static bool takes_secret(const struct op *op)
-{
-    const struct param *const *param = op->params;
-    while (*param && !(*param)->is_secret)
-        param++;
-    return *param != NULL;
-}
-
 static const char *arguments_text(struct cli *cli, const struct op *op, const char *typed,
                                   struct error *err)
 {
     if (str_eq(typed, "-"))
         return parse_stdin(cli->arena, err);
-    if (typed && takes_secret(op))
+    if (typed && op_takes_secret(op))
         return fail_null(err, ERROR_INVALID_INPUT,
                          PARSE_NO_KEYS " Pipe the JSON to `consult call %s -`.", op->name);
     return typed ? typed : "{}";
@@ -38,17 +31,8 @@ static int run_call(struct cli *cli, const json_t *args)
     struct error err;
     const struct op *op = op_find(js_str_or(args, "tool", ""), &err);
     const char *text = op ? arguments_text(cli, op, js_str(args, "arguments"), &err) : NULL;
-    if (!text)
-        return cli_fail(cli, &err);
-
-    json_t *arguments = js_own(cli->arena, js_parse(text, strlen(text), &err));
-    if (arguments)
-        return cli_perform(cli, op, arguments, NULL);
-    error_set(&err, ERROR_INVALID_INPUT,
-              "The arguments are not valid JSON (%s). Give one JSON object, in single quotes or "
-              "on stdin.",
-              takes_secret(op) ? "they are not quoted here, for they hold a key" : err.message);
-    return cli_fail(cli, &err);
+    json_t *arguments = text ? js_own(cli->arena, op_read_arguments(op, text, &err)) : NULL;
+    return arguments ? cli_perform(cli, op, arguments, NULL) : cli_fail(cli, &err);
 }
 
 static const struct param *const serve_params[] = {

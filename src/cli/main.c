@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "cli/help.h"
+#include "cli/link_name.h"
 #include "cli/parse.h"
 #include "cli/signals.h"
 #include "os/keeper.h"
@@ -61,7 +62,7 @@ int main(int argc, char **argv)
         .out = console_open(STDOUT_FILENO),
         .err = console_open(STDERR_FILENO),
     };
-    int code = dispatch(&cli, (const char *const *)argv + (argc > 0));
+    int code = dispatch(&cli, link_name_expand(cli.arena, (const char *const *)argv));
     engine_free(cli.engine);
     arena_free(cli.arena);
 

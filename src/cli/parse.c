@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "base/alloc.h"
+#include "base/list.h"
 #include "base/str.h"
 #include "base/text.h"
 #include "cli/flag.h"
@@ -20,14 +21,6 @@ struct parser {
     size_t word_count;
     bool flags_ended;
 };
-
-static size_t list_length(const char *const *list)
-{
-    size_t length = 0;
-    while (list[length])
-        length++;
-    return length;
-}
 
 static bool has_dash(const char *typed)
 {

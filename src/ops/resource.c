@@ -121,9 +121,7 @@ json_t *resource_read(struct arena *arena, struct engine *engine, const char *ur
     error_set(err, ERROR_RUN_NOT_FOUND,
               "There is nothing at %s. Use a resource_uri from a run's result.",
               str_excerpt(arena, uri, 200));
-    bool ours = str_starts(uri, URI_PREFIX) && strlen(uri) < KIB;
-    const char **path = str_split(arena, ours ? uri + strlen(URI_PREFIX) : "", '/');
-    json_t *content = js_own(arena, find_content(arena, store, path, err));
+    json_t *content = js_own(arena, find_content(arena, store, uri_split(arena, uri), err));
     engine_return_store(engine, store);
     if (!content && err->kind != ERROR_INTERNAL)
         err->kind = ERROR_RUN_NOT_FOUND;

@@ -8,9 +8,11 @@
 #include <sys/ioctl.h>
 #include <sys/wait.h>
 
+#include "base/list.h"
 #include "base/str.h"
 #include "os/ancestry.h"
 #include "os/clock.h"
+#include "os/companion.h"
 #include "os/env.h"
 
 /* A keeper needs a few milliseconds. One that has been stopped is not waited for. */
@@ -58,13 +60,7 @@ static void leave_terminal(void)
 
 static const char **prepend(struct arena *arena, const char *first, const char *const *rest)
 {
-    size_t count = 0;
-    while (rest[count])
-        count++;
-    const char **list = arena_array(arena, count + 2, sizeof *list);
-    list[0] = first;
-    memcpy(list + 1, rest, count * sizeof *list);
-    return list;
+    return list_join(arena, (const char *[]){first, NULL}, rest);
 }
 
 static pid_t start_child(struct arena *arena, char **argv)
@@ -148,7 +144,8 @@ void keeper_kill_orphans(void)
 
 static const char *keepers_program(struct arena *arena)
 {
-    return can_keep ? ancestry_own_program(arena) : "consult";
+    const char *program = can_keep ? ancestry_own_program(arena) : companion_path(arena);
+    return program ? program : "consult"; /* so that the failure names it */
 }
 
 static int start_keeper(struct kept *kept, const struct process_spec *spec, int lifeline,

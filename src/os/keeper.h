@@ -31,7 +31,7 @@ int keeper_finish(struct kept *kept);
 
 /*
  * To be called first in main(). If this process was started as a keeper, it does that job and never
- * returns. A program that does not call this has the `consult` on its PATH as its keeper.
+ * returns. A program that does not call this has os/companion.h find its keeper.
  */
 void keeper_enter(int argc, char **argv);
 

@@ -3,14 +3,31 @@
 #include <signal.h>
 #include <stdlib.h>
 
-#include "base/macros.h"
+#include "base/alloc.h"
 #include "os/clock.h"
+#include "os/locale.h"
 
 /* The default is 8 MiB on Linux and 512 KiB on macOS. */
 #define STACK_SIZE (2 * MIB)
 
+struct start {
+    void *(*main)(void *);
+    void *data;
+};
+
+static void *enter(void *given)
+{
+    struct start start = *(struct start *)given;
+    free(given);
+    locale_use_plain();
+    return start.main(start.data);
+}
+
 pthread_t thread_start(void *(*main)(void *), void *data)
 {
+    struct start *start = xalloc(sizeof *start);
+    *start = (struct start){main, data};
+
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
     pthread_attr_setstacksize(&attributes, STACK_SIZE);
@@ -19,7 +36,7 @@ pthread_t thread_start(void *(*main)(void *), void *data)
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &before);
     pthread_t thread;
-    if (pthread_create(&thread, &attributes, main, data) != 0)
+    if (pthread_create(&thread, &attributes, enter, start) != 0)
         abort();
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     pthread_attr_destroy(&attributes);

@@ -5,7 +5,10 @@
 #include <pthread.h>
 #include <stdint.h>
 
-/* Starts a joinable thread with all signals blocked. Like memory, running out of threads aborts. */
+/*
+ * Starts a joinable thread in the C locale, with all signals blocked. Like memory, running out of
+ * threads aborts.
+ */
 pthread_t thread_start(void *(*main)(void *), void *data);
 
 /* Waits on `changed` for at most `timeout_ms`. Like any such wait, it may return early. */

@@ -1,0 +1,12 @@
+/* NULL-ended lists of strings, such as a command's words. */
+#ifndef BASE_LIST_H
+#define BASE_LIST_H
+
+#include "base/arena.h"
+
+size_t list_length(const char *const *list);
+
+/* A new list of the same strings: those of `first`, then those of `second`. */
+const char **list_join(struct arena *arena, const char *const *first, const char *const *second);
+
+#endif
