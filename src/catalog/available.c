@@ -156,10 +156,10 @@ const char *available_remedy(const struct catalog *catalog)
         "- Store an API key with `consult keys set PROVIDER`, or set it in the environment or in "
         "%s/.env: OPENROUTER_API_KEY reaches every vendor, and ANTHROPIC_API_KEY, OPENAI_API_KEY, "
         "GEMINI_API_KEY, XAI_API_KEY and DEEPSEEK_API_KEY reach their own.\n"
-        "- Sign in to an agent CLI: claude, codex, grok, agy, gemini, pi or opencode.\n"
+        "- Sign in to an agent CLI: %s.\n"
         "- Start a local server: Ollama with a model pulled, llama.cpp or vLLM.\n"
         "- Add any compatible server to \"providers\" in %s/config.json.\n"
         "- With no account, run scripts/try in consult's source folder: it sets up a small local "
         "model.%s",
-        home, home, barred);
+        home, str_join(arena, catalog_names(catalog, "agents"), ", "), home, barred);
 }

@@ -170,7 +170,7 @@ int models_list_agents(struct op_call *call, json_t *result, struct error *err)
         if (advisor->program && advisor->access != ACCESS_SIGNED_IN)
             js_set_str(entry, "sign_in", agents_sign_in(advisor));
         js_set_str(entry, "note", advisor_describe_access(advisor));
-        js_set(entry, "models", usable ? agents_models(catalog, advisor) : json_array());
+        js_set(entry, "models", usable ? agents_models(advisor) : json_array());
     }
     return 0;
 }

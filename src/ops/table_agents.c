@@ -1,4 +1,5 @@
 /* The `agents` group, apart from review_changes. */
+#include "backends/agents/agents.h"
 #include "catalog/panel.h"
 #include "methods/method.h"
 #include "ops/models.h"
@@ -7,8 +8,8 @@
 static const struct param agent = {
     .name = "agent",
     .required = true,
-    .help = "claude, codex, grok, agy, gemini, pi, opencode, or any other panellist",
-    .hint = "claude, codex, grok, agy, gemini, pi or opencode",
+    .help = "An agent CLI, as `consult agents` lists them, or any other panellist",
+    .hint = agents_in_words,
 };
 
 static const struct param agents = {

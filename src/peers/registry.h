@@ -25,7 +25,6 @@ struct lookout {
 
 struct registry {
     const char *agent;
-    const char *home_variable, *usual_home;
     const char *id_variable; /* names the session to its children; NULL if that goes stale */
     void (*read)(struct lookout *lookout);
 };
@@ -37,8 +36,5 @@ struct sighting *registry_add(struct lookout *lookout, const char *id, pid_t hol
 
 /* Whether it was running by then, and so has not merely taken over the id of one that ended. */
 bool registry_was_running(const struct census_entry *process, int64_t wall_ms);
-
-/* The last line that mentions `part` near the end of a file of JSON lines, or NULL. */
-json_t *registry_last_line(struct arena *arena, const char *path, const char *part);
 
 #endif

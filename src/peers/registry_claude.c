@@ -1,7 +1,7 @@
 /* Claude Code keeps sessions/PID.json up to date while it runs, and leaves it if it crashes. */
-#include <ctype.h>
 
 #include "backends/agents/files.h"
+#include "backends/agents/past.h"
 #include "base/str.h"
 #include "os/file.h"
 #include "os/path.h"
@@ -17,35 +17,13 @@ static bool is_running(struct arena *arena, const json_t *record, pid_t pid)
     return registry_was_running(&process, js_int(record, "startedAt", 0));
 }
 
-static const char *find_transcript(const struct lookout *lookout,
-                                   const struct live_session *session)
-{
-    struct arena *arena = lookout->arena;
-    char *project = arena_strdup(arena, session->cwd);
-    for (char *at = project; *at; at++)
-        if (!isalnum((unsigned char)*at))
-            *at = '-';
-    const char *projects = path_join(arena, lookout->home, "projects");
-    const char *usual = arena_printf(arena, "%s/%s/%s.jsonl", projects, project, session->id);
-    if (file_exists(usual))
-        return usual;
-    /* A long or accented path is spelt otherwise, and a session can move to another folder. */
-    for (const char **name = file_list(arena, projects); *name; name++) {
-        const char *path = arena_printf(arena, "%s/%s/%s.jsonl", projects, *name, session->id);
-        if (file_exists(path))
-            return path;
-    }
-    return usual;
-}
-
 /* A name that is "derived" is only the folder's, with a suffix. */
 static const char *find_title(struct arena *arena, const json_t *record, const char *transcript)
 {
     const char *name = js_str(record, "name");
     if (name && !str_eq(js_str(record, "nameSource"), "derived"))
         return name;
-    return js_str_or(registry_last_line(arena, transcript, "\"type\":\"ai-title\""), "aiTitle",
-                     name);
+    return js_str_or(past_recent(arena, transcript, "\"type\":\"ai-title\""), "aiTitle", name);
 }
 
 static void read_record(struct lookout *lookout, const json_t *record)
@@ -58,8 +36,10 @@ static void read_record(struct lookout *lookout, const json_t *record)
         return;
     struct live_session *session = &sighting->session;
     session->cwd = js_str(record, "cwd");
-    const char *transcript = find_transcript(lookout, session);
-    int64_t written_ms = file_modified_ms(transcript), noted_ms = js_int(record, "updatedAt", 0);
+    const char *transcript =
+        past_transcript(lookout->arena, agent_called(session->agent), lookout->home, session->id);
+    int64_t written_ms = transcript ? file_modified_ms(transcript) : 0;
+    int64_t noted_ms = js_int(record, "updatedAt", 0);
     session->title = find_title(lookout->arena, record, transcript);
     session->started_ms = js_int(record, "sessionSince", js_int(record, "startedAt", 0));
     session->active_ms = MAX(written_ms, noted_ms);
@@ -76,7 +56,5 @@ static void read_sessions(struct lookout *lookout)
 
 const struct registry registry_claude = {
     .agent = "claude",
-    .home_variable = "CLAUDE_CONFIG_DIR",
-    .usual_home = ".claude",
     .read = read_sessions,
 };

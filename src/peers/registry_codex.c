@@ -8,6 +8,7 @@
  */
 #include <string.h>
 
+#include "backends/agents/past.h"
 #include "base/str.h"
 #include "os/file.h"
 #include "os/keeper.h"
@@ -71,7 +72,7 @@ static const char *describe(const struct lookout *lookout, struct sighting *thre
     const json_t *meta = read_meta(arena, transcript);
     const char *index = path_join(arena, lookout->home, "session_index.jsonl");
     session->cwd = js_str(meta, "cwd");
-    session->title = js_str(registry_last_line(arena, index, session->id), "thread_name");
+    session->title = js_str(past_recent(arena, index, session->id), "thread_name");
     int64_t written_ms = file_modified_ms(transcript);
     session->active_ms = MAX(session->active_ms, written_ms);
     if (json_is_object(js_at(meta, "source")) && !js_at(meta, "source.custom")) {
@@ -184,8 +185,6 @@ static void read_sessions(struct lookout *lookout)
 
 const struct registry registry_codex = {
     .agent = "codex",
-    .home_variable = "CODEX_HOME",
-    .usual_home = ".codex",
     .id_variable = "CODEX_THREAD_ID",
     .read = read_sessions,
 };

@@ -29,9 +29,10 @@ static const pid_t *find_ancestors(struct arena *arena)
 static const char *find_home(struct catalog *catalog, const struct registry *registry)
 {
     struct arena *arena = catalog->arena;
-    const char *moved = places_variable(catalog, registry->agent, registry->home_variable);
+    const struct agent *agent = agent_called(registry->agent);
+    const char *moved = places_variable(catalog, agent->name, agent->home_variable);
     return path_real(arena, path_absolute(arena, moved ? NULL : env_user_home(arena),
-                                          moved ? moved : registry->usual_home));
+                                          moved ? moved : agent->usual_home));
 }
 
 static struct lookout look_out(struct catalog *catalog)

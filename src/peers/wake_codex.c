@@ -25,9 +25,7 @@ static bool is_turn_edge(const json_t *line)
 
 static bool is_busy(const struct seat *seat, const char *session)
 {
-    const char *transcript =
-        past_file(seat->arena, seat_path(seat, "CODEX_HOME", ".codex", "sessions"),
-                  arena_printf(seat->arena, "*/*/*/rollout-*-%s.jsonl", session));
+    const char *transcript = past_transcript_of(seat, session);
     const json_t *edge = past_last(seat->arena, transcript, "\"event_msg\"", is_turn_edge);
     return str_eq(js_str(edge, "payload.type"), "task_started");
 }
@@ -45,7 +43,7 @@ static const char *complaint(struct arena *arena, const struct process_result *r
 /* The mail is taken first, so that no hook can deliver it as well. */
 static int wake_if_idle(struct catalog *catalog, const struct mailbox *mailbox, struct error *err)
 {
-    struct seat *seat = seat_new(catalog, &agent_codex, NULL);
+    struct seat *seat = seat_new(catalog, agent_called("codex"), NULL);
     if (!places_find(seat))
         return fail_with(err, ERROR_UPSTREAM, "%s", seat->advisor.problem);
     const struct delivery *delivery =

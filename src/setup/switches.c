@@ -1,28 +1,12 @@
 #include "setup/switches.h"
 
+#include "backends/agents/agents.h"
 #include "base/alloc.h"
 #include "catalog/config.h"
-#include "os/env.h"
-#include "os/keeper.h"
 #include "os/path.h"
 #include "setup/hook_files.h"
 
 const char *const switch_names[] = {"sessions", "messages", "tasks", NULL};
-
-/* What each agent CLI sets for the commands that its model runs. */
-static const char *const agent_variables[] = {
-    "CLAUDECODE",      "CODEX_THREAD_ID", "GROK_SESSION_ID", "GEMINI_CLI",
-    "PI_CODING_AGENT", "OPENCODE",        KEEPER_VARIABLE,   NULL,
-};
-
-/* What shows that an agent started this process, or NULL. */
-static const char *sign_of_an_agent(void)
-{
-    for (const char *const *name = agent_variables; *name; name++)
-        if (env_get(*name))
-            return *name;
-    return keeper_is_above() ? KEEPER_NAME : NULL;
-}
 
 struct peer_features switches_read(const json_t *settings)
 {
@@ -52,7 +36,7 @@ int switches_check(const json_t *before, const json_t *after, bool wants_message
                          "`consult settings sessions repo`.");
     bool widens =
         now.sessions > old.sessions || now.messages > old.messages || now.tasks > old.tasks;
-    const char *sign = widens ? sign_of_an_agent() : NULL;
+    const char *sign = widens ? agents_sign_of_one() : NULL;
     if (!sign)
         return 0;
     return fail_with(err, ERROR_INVALID_INPUT,
@@ -74,7 +58,7 @@ static int save(struct arena *arena, const char *path, const json_t *changes, st
 static json_t *new_undecided(const struct catalog *catalog)
 {
     json_t *names = must(json_array());
-    if (!hook_files_have_an_agent(catalog->arena) || sign_of_an_agent())
+    if (!hook_files_have_an_agent(catalog->arena) || agents_sign_of_one())
         return names;
     for (const char *const *name = switch_names; *name; name++)
         if (!js_at(catalog->settings, *name))

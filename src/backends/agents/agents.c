@@ -4,19 +4,15 @@
 #include "backends/agents/places.h"
 #include "backends/agents/version.h"
 #include "base/str.h"
+#include "os/env.h"
 #include "os/keeper.h"
 
-static const struct agent *const agents[] = {
-    &agent_claude, &agent_codex, &agent_grok,     &agent_agy,
-    &agent_gemini, &agent_pi,    &agent_opencode, NULL,
-};
-
-static const struct agent *agent_called(const char *name)
+const struct agent *agent_called(const char *name)
 {
-    for (const struct agent *const *agent = agents; *agent; agent++)
+    for (const struct agent *const *agent = agent_list; *agent; agent++)
         if (str_eq((*agent)->name, name))
             return *agent;
-    abort(); /* the built-in catalogue has a row with no file here */
+    abort();
 }
 
 static bool suits_caller(struct seat *seat)
@@ -38,9 +34,8 @@ static const struct advisor *look(struct catalog *catalog, const char *name, con
 
 const struct advisor_finder agents_finder = {.look = look};
 
-json_t *agents_models(struct catalog *catalog, const struct advisor *advisor)
+json_t *agents_models(const struct advisor *advisor)
 {
-    (void)catalog; /* the seat has it */
     const struct seat *seat = advisor->state;
     json_t *names = json_array();
     if (advisor->access != ACCESS_NONE)
@@ -72,10 +67,20 @@ const char *agents_sign_in(const struct advisor *advisor)
 
 int agents_record_places(struct catalog *catalog, struct error *err)
 {
-    return places_record(catalog, agents, err);
+    return places_record(catalog, err);
 }
 
 bool agents_are_above(void)
 {
     return keeper_is_above();
+}
+
+const char *agents_sign_of_one(void)
+{
+    for (const struct agent *const *agent = agent_list; *agent; agent++)
+        if ((*agent)->sign && env_get((*agent)->sign))
+            return (*agent)->sign;
+    if (env_get(KEEPER_VARIABLE))
+        return KEEPER_VARIABLE;
+    return keeper_is_above() ? KEEPER_NAME : NULL;
 }

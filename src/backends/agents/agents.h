@@ -9,8 +9,11 @@
 extern const struct backend agents_backend;
 extern const struct advisor_finder agents_finder;
 
+/* Their names: "claude, codex or grok". */
+extern const char agents_in_words[];
+
 /* The models that the account can use, as far as the CLI will say: a new array of strings. */
-json_t *agents_models(struct catalog *catalog, const struct advisor *advisor);
+json_t *agents_models(const struct advisor *advisor);
 
 /* A session of the user's own, as a fork of it would find it. */
 struct original {
@@ -34,5 +37,8 @@ int agents_record_places(struct catalog *catalog, struct error *err);
 
 /* Whether this process was started, at any remove, by an advisor. */
 bool agents_are_above(void);
+
+/* The variable or program which shows that any agent started this process, or NULL. */
+const char *agents_sign_of_one(void);
 
 #endif

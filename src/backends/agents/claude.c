@@ -24,7 +24,7 @@ static const struct {
 
 static json_t *own_file(const struct seat *seat, const char *name)
 {
-    return files_json(seat->arena, seat_path(seat, HOME_VARIABLE, ".claude", name));
+    return files_json(seat->arena, seat_own_path(seat, name));
 }
 
 /* Returns whether they hold a key. Another vendor's is left behind. */
@@ -131,13 +131,10 @@ static const char *route_problem(const struct seat *seat, const char *transcript
            "settings.json, where both will find it.";
 }
 
-static void recall(const struct seat *seat, const char *session, struct past *past)
+static void recall(const struct seat *seat, const char *path, struct past *past)
 {
     struct arena *arena = seat->arena;
-    const char *path = past_file(arena, seat_path(seat, HOME_VARIABLE, ".claude", "projects"),
-                                 arena_printf(arena, "*/%s.jsonl", session));
     const json_t *reply = past_last(arena, path, "\"output_tokens\"", is_reply);
-    past->found = path != NULL;
     past->problem = route_problem(seat, path);
     past->model = js_str_or(reply, "requestedModel", js_str(reply, "message.model"));
     for (const char *const *kind = LIST("input_tokens", "cache_creation_input_tokens",
@@ -232,8 +229,14 @@ const struct agent agent_claude = {
     .sign_in = "run `claude auth login`",
     .places = LIST(HOME_VARIABLE),
     .keeps_to_folder = true,
+    .home_variable = HOME_VARIABLE,
+    .usual_home = ".claude",
+    .sign = "CLAUDECODE",
+    .withheld = LIST("CLAUDECODE", "CLAUDE_CODE_ENTRYPOINT", "CLAUDE_CODE_MESSAGING_*",
+                     "CLAUDE_CODE_SESSION_*", "CLAUDE_CODE_SSE_PORT", "CLAUDE_PROJECT_DIR"),
     .find_access = find_access,
     .list_models = list_models,
+    .transcript = "projects/*/SESSION.jsonl",
     .recall = recall,
     .prepare = prepare,
     .read = read_event,

@@ -10,15 +10,10 @@
 #define HOME_VARIABLE "CODEX_HOME"
 #define NO_EXTENSIONS "--disable", "plugins", "--disable", "hooks", "--disable", "apps"
 
-static const char *own_path(const struct seat *seat, const char *name)
-{
-    return seat_path(seat, HOME_VARIABLE, ".codex", name);
-}
-
 /* Only the program can tell of a sign-in that is kept in the system's keyring. */
 static enum access stored_access(const struct seat *seat, const json_t *config)
 {
-    const json_t *auth = files_json(seat->arena, own_path(seat, "auth.json"));
+    const json_t *auth = files_json(seat->arena, seat_own_path(seat, "auth.json"));
     if (js_str(auth, "OPENAI_API_KEY") && !str_eq(js_str(auth, "auth_mode"), "chatgpt"))
         return ACCESS_OWN_SETUP;
     if (json_is_object(js_at(auth, "tokens")))
@@ -35,7 +30,7 @@ static enum access stored_access(const struct seat *seat, const json_t *config)
 
 static void find_access(struct seat *seat)
 {
-    const json_t *config = files_toml(seat->arena, own_path(seat, "config.toml"));
+    const json_t *config = files_toml(seat->arena, seat_own_path(seat, "config.toml"));
     const char *model = seat->model ? seat->model : js_str(config, "model");
     const char *name = js_str_or(config, "model_provider", "openai");
     const json_t *provider = json_object_get(js_at(config, "model_providers"), name);
@@ -60,12 +55,6 @@ static void list_models(const struct seat *seat, json_t *names)
             js_push(names, js_text(js_str(model, "slug")));
 }
 
-static const char *transcript(const struct seat *seat, const char *session)
-{
-    return past_file(seat->arena, own_path(seat, "sessions"),
-                     arena_printf(seat->arena, "*/*/*/rollout-*-%s.jsonl", session));
-}
-
 static bool is_token_count(const json_t *line)
 {
     return js_at(line, "payload.info.total_token_usage") != NULL;
@@ -88,20 +77,18 @@ static bool names_provider(const json_t *line)
 }
 
 /* A fork takes its provider from config.toml, and with another model begins by summarising. */
-static void recall(const struct seat *seat, const char *session, struct past *past)
+static void recall(const struct seat *seat, const char *path, struct past *past)
 {
     struct arena *arena = seat->arena;
-    const char *path = transcript(seat, session);
     const json_t *tally = past_last(arena, path, "\"total_token_usage\"", is_token_count);
-    past->found = path != NULL;
     past->usage = js_at(tally, "payload.info.total_token_usage");
     past->tokens = js_int(tally, "payload.info.last_token_usage.total_tokens", 0);
     past->model =
         js_str(past_last(arena, path, "\"turn_context\"", is_turn_context), "payload.model");
 
     const char *its = provider_in(past_last(arena, path, "\"model_provider", names_provider));
-    const char *usual =
-        js_str_or(files_toml(arena, own_path(seat, "config.toml")), "model_provider", "openai");
+    const char *usual = js_str_or(files_toml(arena, seat_own_path(seat, "config.toml")),
+                                  "model_provider", "openai");
     if (its && !str_eq(its, usual))
         past->problem = arena_printf(arena,
                                      "That session uses the provider \"%.60s\", and a fork would "
@@ -204,7 +191,7 @@ static struct counts used_before(const struct turn *turn)
     /* An original may have moved on before it was copied, so the fork's own record is the best. */
     const struct attempt *attempt = turn->attempt;
     const char *own = attempt->fork_of && attempt->session_id
-                          ? transcript(turn->seat, attempt->session_id)
+                          ? past_transcript_of(turn->seat, attempt->session_id)
                           : NULL;
     const json_t *record = past_last(turn->arena, own, "\"turn_token_usage\"", is_usage_record);
     if (record)
@@ -258,16 +245,64 @@ static void read_event(struct turn *turn, const json_t *event)
     }
 }
 
+static struct confinement confine(const struct seat *seat)
+{
+    (void)seat;
+    return (struct confinement){"workspace-write",
+                                "codex's sandbox lets it write only in its folder "
+                                "and temporary folders, with no network."};
+}
+
+/* Codex gives `/bin/bash -lc 'make test'`. Quotes stay where they take part in escaping. */
+static void report_command(struct turn *turn, const char *command)
+{
+    const char *flag = command + strcspn(command, " ");
+    if (str_starts(flag, " -lc ") || str_starts(flag, " -c "))
+        command = flag + strcspn(flag, "c") + strlen("c ");
+    struct arena *scratch = arena_new();
+    if (str_starts(command, "'") || str_starts(command, "\"")) {
+        size_t length = strcspn(command + 1, *command == '"' ? "\"\\" : "'");
+        if (command[length + 1] == *command && !command[length + 2])
+            command = arena_strndup(scratch, command + 1, length);
+    }
+    worker_report(turn, "command", command);
+    arena_free(scratch);
+}
+
+static void follow(struct turn *turn, const json_t *event)
+{
+    const char *type = js_str(event, "item.type");
+    bool is_edit = str_eq(type, "file_change"), is_command = str_eq(type, "command_execution");
+    bool starts = str_eq(js_str(event, "type"), "item.started");
+    bool ends = str_eq(js_str(event, "type"), "item.completed");
+    if (is_edit || (is_command && starts) || (str_eq(type, "agent_message") && ends)) {
+        turn->worked = true;
+        worker_report_narration(turn);
+    }
+    if (is_command && starts)
+        report_command(turn, js_str_or(event, "item.command", ""));
+    if (is_edit && str_eq(js_str(event, "item.status"), "completed"))
+        js_each (change, js_at(event, "item.changes"))
+            worker_report_edit(turn, js_str(change, "path"));
+}
+
 const struct agent agent_codex = {
     .name = "codex",
     .oldest = "0.170.0",
     .install = "run `npm install -g @openai/codex`",
     .sign_in = "run `codex login`",
     .places = LIST(HOME_VARIABLE),
+    .home_variable = HOME_VARIABLE,
+    .usual_home = ".codex",
+    .sign = "CODEX_THREAD_ID",
+    .withheld = LIST("CODEX_SANDBOX*", "CODEX_THREAD_ID"),
     .find_access = find_access,
     .list_models = list_models,
+    .transcript = "sessions/*/*/*/rollout-*-SESSION.jsonl",
     .recall = recall,
     .survey = LIST("mcp", "list", "--json", NO_EXTENSIONS),
     .prepare = prepare,
     .read = read_event,
+    .confine = confine,
+    .follow = follow,
 };

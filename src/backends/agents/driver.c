@@ -57,7 +57,7 @@ static void read_line(struct driver *driver, const char *line, size_t length)
     json_t *event = *line == '{' ? js_parse(line, length, &ignored) : NULL;
     if (event) {
         if (driver->turn.attempt->work)
-            worker_follow(&driver->turn, event);
+            driver->turn.seat->agent->follow(&driver->turn, event);
         driver->turn.seat->agent->read(&driver->turn, event);
         json_decref(event);
         return;

@@ -3,6 +3,7 @@
 #include <fnmatch.h>
 #include <string.h>
 
+#include "backends/agents/agent.h"
 #include "base/str.h"
 #include "catalog/secrets.h"
 #include "os/env.h"
@@ -14,30 +15,9 @@ static const char *const secret_names[] = {
     NULL,
 };
 
-/* What hosts set for their servers, and what would give an advisor more than its flags do. */
-static const char *const session_names[] = {
-    "CLAUDECODE",
-    "CLAUDE_CODE_ENTRYPOINT",
-    "CLAUDE_CODE_MESSAGING_*",
-    "CLAUDE_CODE_SESSION_*",
-    "CLAUDE_CODE_SSE_PORT",
-    "CLAUDE_PROJECT_DIR",
-    "CODEX_SANDBOX*",
-    "CODEX_THREAD_ID",
-    "GEMINI_CLI",
-    "GEMINI_CLI_IDE_*",
-    "GEMINI_CLI_TRUST_WORKSPACE",
-    "GROK_FOLDER_TRUST",
-    "GROK_SESSION_ID",
-    "OPENCODE_PID",
-    "PI_CODING_AGENT",
-    KEEPER_VARIABLE,
-    NULL,
-};
-
 static bool matches(const char *const *patterns, const char *name)
 {
-    for (; *patterns; patterns++)
+    for (; patterns && *patterns; patterns++)
         if (fnmatch(*patterns, name, FNM_CASEFOLD) == 0)
             return true;
     return false;
@@ -49,6 +29,14 @@ bool environment_names_secret(const char *name)
     return matches(secret_names, name) && !str_starts(name, "GIT_CONFIG_KEY_");
 }
 
+static bool is_withheld(const char *name)
+{
+    for (const struct agent *const *agent = agent_list; *agent; agent++)
+        if (matches((*agent)->withheld, name))
+            return true;
+    return str_eq(name, KEEPER_VARIABLE);
+}
+
 json_t *environment_inherit(struct catalog *catalog)
 {
     struct arena *arena = catalog->arena;
@@ -57,7 +45,7 @@ json_t *environment_inherit(struct catalog *catalog)
     for (const char *const *entry = env_all(); *entry; entry++) {
         const char *name = arena_strndup(arena, *entry, strcspn(*entry, "="));
         const char *value = strchr(*entry, '=');
-        if (value && !environment_names_secret(name) && !matches(session_names, name) &&
+        if (value && !environment_names_secret(name) && !is_withheld(name) &&
             secrets_scrub(&secrets, arena, value) == value)
             environment_set(env, name, value + 1);
     }

@@ -8,6 +8,7 @@
 #include "base/str.h"
 #include "os/file.h"
 #include "os/path.h"
+#include "os/sandbox.h"
 
 #define HOME_VARIABLE "GROK_HOME"
 
@@ -27,15 +28,10 @@ static const char *const switched_off[] = {
     "GROK_TITLE_REFRESH",        "GROK_TURN_SUMMARY",         NULL,
 };
 
-static const char *own_path(const struct seat *seat, const char *name)
-{
-    return seat_path(seat, HOME_VARIABLE, ".grok", name);
-}
-
 static bool is_signed_in(const struct seat *seat)
 {
     const char *issuer;
-    json_t *credential, *stored = files_json(seat->arena, own_path(seat, "auth.json"));
+    json_t *credential, *stored = files_json(seat->arena, seat_own_path(seat, "auth.json"));
     json_object_foreach (stored, issuer, credential)
         if (js_str(credential, "key") && !str_mentions(issuer, "api_key"))
             return true;
@@ -47,7 +43,7 @@ static void find_access(struct seat *seat)
     for (const char *const *name = switched_off; *name; name++)
         environment_set(seat->env, *name, "0");
 
-    const json_t *config = files_toml(seat->arena, own_path(seat, "config.toml"));
+    const json_t *config = files_toml(seat->arena, seat_own_path(seat, "config.toml"));
     const char *name = seat->model ? seat->model : js_str(config, "models.default");
     const json_t *own = name ? json_object_get(js_at(config, "model"), name) : NULL;
     const char *model = js_str_or(own, "model", name);
@@ -74,15 +70,10 @@ static void list_models(const struct seat *seat, json_t *names)
             js_push(names, js_text(str_split(seat->arena, *line, ' ')[1]));
 }
 
-static void recall(const struct seat *seat, const char *session, struct past *past)
+static void recall(const struct seat *seat, const char *summary, struct past *past)
 {
     struct arena *arena = seat->arena;
-    const char *summary = past_file(arena, own_path(seat, "sessions"),
-                                    arena_printf(arena, "*/%s/summary.json", session));
-    if (!summary)
-        return;
     const char *signals = path_join(arena, path_parent(arena, summary), "signals.json");
-    past->found = true;
     past->model = js_str(files_json(arena, summary), "current_model_id");
     past->tokens = js_int(files_json(arena, signals), "contextTokensUsed", 0);
 }
@@ -93,7 +84,7 @@ static const char *project_program(struct turn *turn, const json_t *survey)
     if (json_is_false(js_at(survey, "projectTrusted")))
         return NULL;
     const char *root = path_real(turn->arena, js_str_or(survey, "projectRoot", turn->attempt->cwd));
-    const char *own = path_real(turn->arena, own_path(turn->seat, "."));
+    const char *own = path_real(turn->arena, seat_own_path(turn->seat, "."));
     for (const char *const *kind = LIST("hooks", "mcpServers", "lspServers", "plugins"); *kind;
          kind++)
         js_each (item, js_at(survey, *kind)) {
@@ -165,6 +156,61 @@ static void read_event(struct turn *turn, const json_t *event)
     }
 }
 
+/* A profile that the user chose may deny more than ours would, so it stays. */
+static const char *sandbox_profile(const struct seat *seat)
+{
+    const char *chosen = environment_get(seat->env, "GROK_SANDBOX");
+    const char *config = seat_own_path(seat, "config.toml");
+    if (!chosen)
+        chosen = js_str(files_toml(seat->arena, config), "sandbox.profile");
+    bool is_wider = str_index(LIST("off", "none", "devbox"), chosen) >= 0;
+    return chosen && turn_is_plain(chosen) && !is_wider ? chosen : "workspace";
+}
+
+/* Without bubblewrap grok refuses even to give its version. The kernel is asked directly. */
+static struct confinement confine(const struct seat *seat)
+{
+    const char *profile = sandbox_profile(seat);
+    if (!str_eq(profile, "workspace"))
+        return (struct confinement){
+            profile,
+            arena_printf(seat->arena, "grok is held by your own sandbox profile, %s.", profile)};
+    const struct process_result *trial = seat_run(seat, LIST("--sandbox", profile, "version"));
+    if (sandbox_is_offered() && (!trial || trial->code == 0))
+        return (struct confinement){profile,
+                                    "grok's sandbox lets it write only in its folder, temporary "
+                                    "folders and its own settings. It can use the network."};
+    return (struct confinement){NULL,
+                                "Nothing confines grok: its sandbox does not start here, so "
+                                "it can do all that the user can. On Linux, it needs Landlock and "
+                                "bubblewrap."};
+}
+
+static int64_t tokens(const json_t *event, const char *path)
+{
+    int64_t count = js_int(event, path, 0);
+    return MIN(MAX(count, 0), INT32_MAX);
+}
+
+static void follow(struct turn *turn, const json_t *event)
+{
+    const char *type = js_str(event, "type");
+    if (str_eq(type, "tool_call")) {
+        worker_report_narration(turn);
+        worker_report(turn, "command", js_str(event, "rawInput.command"));
+    } else if (str_eq(type, "tool_call_update") && str_eq(js_str(event, "status"), "completed")) {
+        js_each (part, js_at(event, "content"))
+            if (str_eq(js_str(part, "type"), "diff"))
+                worker_report_edit(turn, js_str(part, "path"));
+    } else if (str_eq(type, "usage")) {
+        struct usage *used = &turn->attempt->work->used;
+        used->fresh += tokens(event, "usage.input_tokens");
+        used->cached += tokens(event, "usage.cache_read_input_tokens");
+        used->cache_write += tokens(event, "usage.cache_creation_input_tokens");
+        used->visible += tokens(event, "usage.output_tokens");
+    }
+}
+
 const struct agent agent_grok = {
     .name = "grok",
     .oldest = "1.0.0",
@@ -172,10 +218,17 @@ const struct agent agent_grok = {
     .sign_in = "run `grok login`",
     .places = LIST(HOME_VARIABLE),
     .mentions = MENTIONS_BEFORE_WORDS,
+    .home_variable = HOME_VARIABLE,
+    .usual_home = ".grok",
+    .sign = "GROK_SESSION_ID",
+    .withheld = LIST("GROK_FOLDER_TRUST", "GROK_SESSION_ID"),
     .find_access = find_access,
     .list_models = list_models,
+    .transcript = "sessions/*/SESSION/summary.json",
     .recall = recall,
     .survey = LIST("inspect", "--json"),
     .prepare = prepare,
     .read = read_event,
+    .confine = confine,
+    .follow = follow,
 };

@@ -170,6 +170,8 @@ const struct agent agent_opencode = {
     .places = LIST("OPENCODE_CONFIG", "OPENCODE_CONFIG_DIR", "XDG_CONFIG_HOME", "XDG_DATA_HOME",
                    "XDG_STATE_HOME"),
     .retry_mark = "error.error=",
+    .sign = "OPENCODE",
+    .withheld = LIST("OPENCODE_PID"),
     .find_access = find_access,
     .list_models = list_models,
     .prepare = prepare,

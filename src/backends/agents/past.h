@@ -18,8 +18,10 @@ struct past {
 /* The seat's arena owns all of this. Nothing is found for a CLI that cannot fork. */
 struct past past_of(const struct seat *seat, const char *session);
 
-/* The file that a glob pattern names under a folder, or NULL. The folder is taken as it is. */
-const char *past_file(struct arena *arena, const char *folder, const char *pattern);
+/* A session's transcript under the CLI's `home`, or NULL. Of several, the one last written. */
+const char *past_transcript(struct arena *arena, const struct agent *agent, const char *home,
+                            const char *session);
+const char *past_transcript_of(const struct seat *seat, const char *session);
 
 /*
  * Of a file of JSON lines, the last line that holds the text `mark` and that `wanted` accepts, or
@@ -27,5 +29,8 @@ const char *past_file(struct arena *arena, const char *folder, const char *patte
  */
 const json_t *past_last(struct arena *arena, const char *path, const char *mark,
                         bool (*wanted)(const json_t *line));
+
+/* The same for any line with the mark, and only near the end: quick even when there is none. */
+const json_t *past_recent(struct arena *arena, const char *path, const char *mark);
 
 #endif

@@ -9,7 +9,7 @@
 
 static json_t *own_file(const struct seat *seat, const char *name)
 {
-    return files_json(seat->arena, seat_path(seat, HOME_VARIABLE, ".pi/agent", name));
+    return files_json(seat->arena, seat_own_path(seat, name));
 }
 
 static void find_access(struct seat *seat)
@@ -99,6 +99,10 @@ const struct agent agent_pi = {
     .install = "run `npm install -g @earendil-works/pi-coding-agent`",
     .sign_in = "run `pi auth login PROVIDER`",
     .places = LIST(HOME_VARIABLE),
+    .home_variable = HOME_VARIABLE,
+    .usual_home = ".pi/agent",
+    .sign = "PI_CODING_AGENT",
+    .withheld = LIST("PI_CODING_AGENT"),
     .find_access = find_access,
     .list_models = list_models,
     .prepare = prepare,

@@ -68,13 +68,13 @@ static const char *lasting_path(struct arena *arena, const char *name)
     return folder ? path_join(arena, folder, name) : NULL;
 }
 
-int places_record(struct catalog *catalog, const struct agent *const *agents, struct error *err)
+int places_record(struct catalog *catalog, struct error *err)
 {
     struct arena *arena = catalog->arena;
     json_t *record = files_json(arena, files_own(catalog, RECORD));
     if (!json_is_object(record))
         record = js_own(arena, json_object());
-    for (; *agents; agents++) {
+    for (const struct agent *const *agents = agent_list; *agents; agents++) {
         const char *program = lasting_path(arena, (*agents)->name);
         if (!program)
             continue;

@@ -10,7 +10,7 @@ bool places_find(struct seat *seat);
 /* One of the variables that move an agent's settings: ours, else as recorded, else NULL. */
 const char *places_variable(struct catalog *catalog, const char *agent, const char *name);
 
-/* See agents_record_places(). The list is NULL-ended. */
-int places_record(struct catalog *catalog, const struct agent *const *agents, struct error *err);
+/* See agents_record_places(). */
+int places_record(struct catalog *catalog, struct error *err);
 
 #endif

@@ -8,7 +8,6 @@
 #include "os/path.h"
 
 #define RUN_OUTPUT_LIMIT (8 * MIB)
-#define RUN_PATIENCE_MS 20000
 #define CAPITALS "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 
 struct seat *seat_new(struct catalog *catalog, const struct agent *agent, const char *model)
@@ -109,7 +108,13 @@ const char *seat_path(const struct seat *seat, const char *variable, const char 
     return path_join(seat->arena, folder, name);
 }
 
-const struct process_result *seat_run(const struct seat *seat, const char *const *args)
+const char *seat_own_path(const struct seat *seat, const char *name)
+{
+    return seat_path(seat, seat->agent->home_variable, seat->agent->usual_home, name);
+}
+
+const struct process_result *seat_try(const struct seat *seat, const char *const *args,
+                                      struct error *err)
 {
     json_t *argv = js_own(seat->arena, json_array());
     js_push(argv, json_string_nocheck(seat->advisor.program));
@@ -120,9 +125,13 @@ const struct process_result *seat_run(const struct seat *seat, const char *const
         .env = environment_list(seat->arena, seat->env),
         .cwd = "/",
     };
+    return process_run(seat->arena, &spec, RUN_OUTPUT_LIMIT, SEAT_PATIENCE_S * INT64_C(1000), err);
+}
+
+const struct process_result *seat_run(const struct seat *seat, const char *const *args)
+{
     struct error ignored;
-    const struct process_result *result =
-        process_run(seat->arena, &spec, RUN_OUTPUT_LIMIT, RUN_PATIENCE_MS, &ignored);
+    const struct process_result *result = seat_try(seat, args, &ignored);
     return result && result->end == PROCESS_EXITED ? result : NULL;
 }
 

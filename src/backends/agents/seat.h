@@ -44,7 +44,16 @@ void seat_pass_named(struct seat *seat, const json_t *settings);
 const char *seat_path(const struct seat *seat, const char *variable, const char *usual,
                       const char *name);
 
-/* Runs it, outside any project, and waits. NULL unless it ran to its end. */
+/* The same for the folder of its own files. */
+const char *seat_own_path(const struct seat *seat, const char *name);
+
+#define SEAT_PATIENCE_S 20
+
+/* Runs it, outside any project, and waits for up to that long. Fails only if it cannot start. */
+const struct process_result *seat_try(const struct seat *seat, const char *const *args,
+                                      struct error *err);
+
+/* The same, but NULL unless it ran to its end. */
 const struct process_result *seat_run(const struct seat *seat, const char *const *args);
 
 /* The trimmed lines that it prints when run so, or none if it fails. */

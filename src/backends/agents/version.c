@@ -48,14 +48,21 @@ static const char *stamp_of(struct arena *arena, const char *program)
 static bool ask(struct seat *seat)
 {
     const struct agent *agent = seat->agent;
-    const struct process_result *result = seat_run(seat, LIST("--version"));
-    const char *version =
-        result && result->code == 0 ? version_in(seat->arena, result->output) : NULL;
+    const char *program = path_display(seat->arena, seat->advisor.program);
+    struct error err;
+    const struct process_result *result = seat_try(seat, LIST("--version"), &err);
+    if (!result)
+        return seat_refuse(seat, "%s To install it again, %s.", err.message, agent->install);
+    if (result->end == PROCESS_TIMED_OUT)
+        return seat_refuse(
+            seat,
+            "`%s --version` had not finished after %d s. Try again when the machine is "
+            "less busy, or run it by hand to see what it waits for.",
+            program, SEAT_PATIENCE_S);
+    const char *version = result->code == 0 ? version_in(seat->arena, result->output) : NULL;
     if (!version) {
-        const char *said =
-            result ? json_string_value(js_own(seat->arena, js_text(result->errors))) : NULL;
-        return seat_refuse(seat, "`%s --version` gives no version (%s). To mend it, %s.",
-                           path_display(seat->arena, seat->advisor.program),
+        const char *said = json_string_value(js_own(seat->arena, js_text(result->errors)));
+        return seat_refuse(seat, "`%s --version` gives no version (%s). To mend it, %s.", program,
                            str_blank(said) ? "it says nothing"
                                            : str_excerpt(seat->arena, said, COMPLAINT_LIMIT),
                            agent->install);

@@ -10,7 +10,7 @@ struct turn;
 /* Set for everything that a worker starts, to its task's id. */
 #define WORKER_VARIABLE "CONSULT_TASK"
 
-/* The CLIs that can be workers, NULL-ended. */
+/* The CLIs that have `confine` and `follow`, NULL-ended. */
 extern const char *const worker_agents[];
 
 struct work {
@@ -37,7 +37,11 @@ int worker_confine(const struct advisor *advisor, struct confinement *confinemen
 /* Whether its own keeper has ended though the attempt has not, so that strays may be left. */
 bool worker_is_unkept(const struct attempt *attempt);
 
-/* For the driver: reports the steps in an event, before the CLI's own file reads it. */
-void worker_follow(struct turn *turn, const json_t *event);
+/* For a CLI's `follow`: tells of a step, unless the text is blank. */
+void worker_report(const struct turn *turn, const char *kind, const char *text);
+void worker_report_edit(struct turn *turn, const char *path);
+
+/* Words that are followed by more work were not its report, so they become a note. */
+void worker_report_narration(struct turn *turn);
 
 #endif
