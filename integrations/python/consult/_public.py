@@ -1,0 +1,90 @@
+"""The names that `consult` exports."""
+
+from . import artifacts
+from ._arguments import Attachment, CapsuleKind, Effort, ModelSpec, Panellist, PrivacyTier
+from ._calls import ProgressCallback, call, tools
+from ._errors import (
+    ConsultError,
+    InternalError,
+    InvalidInputError,
+    RunNotFoundError,
+    UnknownModelError,
+    UpstreamError,
+)
+from ._library import version
+from ._methods import consult, panel, refine, sequence, synthesise, vote
+from ._record import Record, Result
+from ._results import (
+    ArbiterVerdict,
+    Capsule,
+    ConsultResult,
+    Finding,
+    LeftOut,
+    ManifestEntry,
+    PanelResult,
+    PeerRank,
+    PlannedCall,
+    ProgressEvent,
+    RefineResult,
+    ResearchCapsule,
+    ReviewCapsule,
+    RunResult,
+    SentAttachment,
+    SequenceResult,
+    SequenceStep,
+    Status,
+    SynthesisResult,
+    Vote,
+    VoteResult,
+)
+
+__version__ = version()
+
+__all__ = [
+    "ArbiterVerdict",
+    "Attachment",
+    "Capsule",
+    "CapsuleKind",
+    "ConsultError",
+    "ConsultResult",
+    "Effort",
+    "Finding",
+    "InternalError",
+    "InvalidInputError",
+    "LeftOut",
+    "ManifestEntry",
+    "ModelSpec",
+    "PanelResult",
+    "Panellist",
+    "PeerRank",
+    "PlannedCall",
+    "PrivacyTier",
+    "ProgressCallback",
+    "ProgressEvent",
+    "Record",
+    "RefineResult",
+    "ResearchCapsule",
+    "Result",
+    "ReviewCapsule",
+    "RunNotFoundError",
+    "RunResult",
+    "SentAttachment",
+    "SequenceResult",
+    "SequenceStep",
+    "Status",
+    "SynthesisResult",
+    "UnknownModelError",
+    "UpstreamError",
+    "Vote",
+    "VoteResult",
+    "__version__",
+    "artifacts",
+    "call",
+    "consult",
+    "panel",
+    "refine",
+    "sequence",
+    "synthesise",
+    "tools",
+    "vote",
+]
