@@ -1,5 +1,6 @@
 """The fixtures that every end-to-end or stress test may use."""
 
+import contextlib
 import platform
 from collections.abc import Iterator
 from pathlib import Path
@@ -11,6 +12,7 @@ from support import MockProvider, Sandbox
 from support.browser import App, open_browser
 from support.enclosure import why_no_enclosure
 from support.rig import Rig, open_rig
+from support.roots import Root, RootSandbox
 from support.sandbox import find_binary
 from support.stress import Stress
 
@@ -18,6 +20,12 @@ from support.stress import Stress
 def pytest_addoption(parser: pytest.Parser) -> None:
     parser.addoption("--seed", type=int, default=1, help="the seed of the stress tests")
     parser.addoption("--full-size", action="store_true", help="run stress tests at full size")
+
+
+def pytest_collection_modifyitems(items: list[pytest.Function]) -> None:
+    for item in items:
+        if "root" in item.fixturenames and not item.get_closest_marker("timeout"):
+            item.add_marker(pytest.mark.timeout(900))  # any of them may be the one to bootstrap
 
 
 @pytest.fixture
@@ -56,6 +64,18 @@ def rig(tmp_path: Path) -> Iterator[Rig]:
         pytest.skip(f"The real agent CLIs run only in namespaces of their own: {reason}")
     with open_rig(find_binary(), tmp_path.resolve()) as opened:
         yield opened
+
+
+@pytest.fixture
+def root(tmp_path: Path) -> Iterator[Root]:
+    with contextlib.closing(Root(tmp_path.resolve() / "root")) as opened:
+        yield opened
+
+
+@pytest.fixture
+def root_sandbox(root: Root, mock: MockProvider) -> Iterator[RootSandbox]:
+    with contextlib.closing(RootSandbox(root, mock)) as box:
+        yield box
 
 
 # Playwright keeps an event loop running, which other modules' asyncio.run() cannot share.

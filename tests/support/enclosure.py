@@ -32,7 +32,7 @@ def _join(handle: int) -> None:
 
 
 @contextlib.contextmanager
-def _visiting(namespace: Path) -> Iterator[None]:
+def visiting(namespace: Path) -> Iterator[None]:
     """Move the calling thread, and no other, into a namespace for a while."""
     with Path("/proc/thread-self/ns", namespace.name).open() as own, namespace.open() as other:
         _join(other.fileno())
@@ -57,7 +57,7 @@ class Enclosure:
 
     def network(self) -> contextlib.AbstractContextManager[None]:
         """Within this, the thread's new sockets, threads and children have only loopback."""
-        return _visiting(self._namespaces / "net")
+        return visiting(self._namespaces / "net")
 
     @contextlib.contextmanager
     def entry(self, cwd: Path) -> Iterator[list[str]]:
@@ -66,7 +66,7 @@ class Enclosure:
         They end in exec, so the child that is started is the program itself, and takes signals.
         """
         mounts = f"--mount={self._namespaces / 'mnt'}"
-        with self.network(), _visiting(self._namespaces / "pid_for_children"):
+        with self.network(), visiting(self._namespaces / "pid_for_children"):
             yield ["/usr/bin/nsenter", mounts, "/usr/bin/env", f"--chdir={cwd}"]
 
     def commands(self) -> list[str]:
