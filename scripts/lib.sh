@@ -6,6 +6,8 @@ CACHE=$PWD/.cache
 VENV=$CACHE/venv
 NODE=$CACHE/node
 NODE_SPEC='nodejs 22.22.*'
+ACTIONLINT=$CACHE/actionlint
+ACTIONLINT_SPEC='actionlint 1.7.*'
 TEST_BUILD=${CONSULT_BUILD_DIR:-$PWD/build/sanitize}
 FUZZ_BUILD=$TEST_BUILD-fuzz
 JOBS=$(getconf _NPROCESSORS_ONLN)
@@ -39,6 +41,7 @@ has_program secret-tool  | libsecret-tools      |
 has_program dbus-send    | dbus                 |
 has_program gnome-keyring-daemon | gnome-keyring |
 has_program shellcheck   | shellcheck           | shellcheck
+test -d /usr/share/i18n/charmaps | locales     |
 '
 BUNDLE_NEEDS='
 has_program patchelf     | patchelf             |
@@ -55,6 +58,13 @@ has_program ip           | iproute2             |
 has_program mount        | mount                |
 has_program nsenter      | util-linux           |
 has_program tmux         | tmux                 |
+'
+DEB_NEEDS='
+has_program dpkg-shlibdeps | dpkg-dev           |
+has_program file         | file                 |
+'
+ROOT_NEEDS='
+test -x /usr/sbin/debootstrap | debootstrap     |
 '
 
 say() { echo "$*" >&2; }
@@ -144,12 +154,16 @@ install_python_tools() {
     quietly "$VENV/bin/python" -I -m pip install --requirement tests/requirements.txt
 }
 
-install_node() {
-    say "Installing Node.js from conda-forge in .cache/node."
-    rm -rf "$NODE"
-    quietly "$VENV/bin/python" -I scripts/firstrun/conda_install.py "$NODE_SPEC" "$NODE" "$NODE.download"
-    rm -rf "$NODE.download"
+# install_from_conda SPEC PREFIX
+install_from_conda() {
+    say "Installing ${1%% *} from conda-forge in ${2#"$PWD"/}."
+    rm -rf "$2"
+    quietly "$VENV/bin/python" -I scripts/firstrun/conda_install.py "$1" "$2" "$2.download"
+    rm -rf "$2.download"
 }
+
+# conda_tool SPEC PREFIX: installs it, unless that has been done.
+conda_tool() { unless_done "$2/installed" "$2 $1" install_from_conda "$1" "$2"; }
 
 install_clients() {
     say "Installing the MCP clients in tests/clients."
@@ -194,9 +208,10 @@ install_nginx() {
 }
 
 install_dev_tools() {
-    install_packages "$PRODUCT_NEEDS$DEV_NEEDS$BUNDLE_NEEDS"
+    install_packages "$PRODUCT_NEEDS$DEV_NEEDS$BUNDLE_NEEDS$DEB_NEEDS$ROOT_NEEDS"
     unless_done "$VENV/installed" "$VENV $(cksum <tests/requirements.txt)" install_python_tools
-    unless_done "$NODE/installed" "$NODE $NODE_SPEC" install_node
+    conda_tool "$NODE_SPEC" "$NODE"
+    conda_tool "$ACTIONLINT_SPEC" "$ACTIONLINT"
     install_nginx
     if [ -f tests/clients/package.json ]; then
         unless_done tests/clients/node_modules/.installed \
@@ -242,7 +257,7 @@ build_fuzzers() {
 
 # Prints the path of a consult that is built with ThreadSanitizer, or nothing where that cannot run.
 build_for_threads() {
-    local folder=$TEST_BUILD-thread launcher=
+    local folder=$TEST_BUILD-thread launcher='' program
     mkdir -p "$folder"
     # Older runtimes cannot start among the widely scattered addresses that newer kernels give.
     if setarch -R true 2>/dev/null; then launcher="$(command -v setarch) -R"; fi
@@ -251,9 +266,12 @@ build_for_threads() {
     configure "$folder" -DCONSULT_SANITIZE=thread
     build "$folder"
     folder=$(cd "$folder" && pwd)
-    printf '#!%s\nexec %s %q "$@"\n' "$BASH" "$launcher" "$folder/consult" >"$folder/launch"
-    chmod +x "$folder/launch"
-    echo "$folder/launch"
+    for program in consult library_host; do
+        printf '#!%s\nexec %s %q "$@"\n' "$BASH" "$launcher" "$folder/$program" \
+            >"$folder/launch-$program"
+        chmod +x "$folder/launch-$program"
+    done
+    echo "$folder/launch-consult"
 }
 
 # prepare_environment BINARY: readies `isolated`, and a folder $SCRATCH that lasts until the exit.
