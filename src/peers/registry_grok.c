@@ -104,8 +104,6 @@ static void read_sessions(struct lookout *lookout)
 
 const struct registry registry_grok = {
     .agent = "grok",
-    .home_variable = "GROK_HOME",
-    .usual_home = ".grok",
     .id_variable = ID_VARIABLE,
     .read = read_sessions,
 };
