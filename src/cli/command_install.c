@@ -126,7 +126,7 @@ static int offer_to_store(struct cli *cli, const json_t *variables)
 static int offer_the_app(struct cli *cli)
 {
     struct error ignored;
-    bool has_nobody = js_at(cli_fetch(cli, "list_models", NULL, &ignored), "hint") != NULL;
+    bool has_nobody = js_at(cli_fetch(cli, "list_models", NULL, &ignored), "notice") != NULL;
     const char *question = "There is no panellist to ask yet. Open the web app to add a key?";
     return has_nobody && prompt_agrees(cli, question) ? command_ui_open(cli, "providers")
                                                       : EXIT_DONE;

@@ -14,7 +14,7 @@ struct section {
 
 static void add_provider(struct arena *arena, struct table *table, const json_t *provider)
 {
-    const char *name = js_str(provider, "key_name"), *from = js_str(provider, "key_from");
+    const char *name = js_str(provider, "key_variable"), *from = js_str(provider, "key_source");
     const char *key = name && from ? arena_printf(arena, "%s (%s)", name, from) : from;
     table_row(table, js_str(provider, "name"), js_str(provider, "privacy_tier"),
               key ? key : "none needed", js_str(provider, "base_url"));
@@ -88,8 +88,8 @@ static void print_unusable(struct cli *cli, const char *what, const json_t *item
             continue;
         buf_separate(&names, ", ");
         buf_puts(&names, js_str_or(item, "name", ""));
-        if (js_str(item, "key_name"))
-            buf_printf(&names, " (%s)", js_str(item, "key_name"));
+        if (js_str(item, "key_variable"))
+            buf_printf(&names, " (%s)", js_str(item, "key_variable"));
     }
     if (names.length)
         console_say(&cli->out, "\n" DIM "Other %s, not usable now: %s." PLAIN, what,
@@ -101,8 +101,8 @@ void render_models(struct cli *cli, const json_t *result)
 {
     const char *tier = js_str_or(result, "default_tier", "auto");
     const char *chosen = format_names(cli->arena, js_at(result, "auto"));
-    if (js_str(result, "hint")) {
-        console_say(&cli->out, "%s", js_str(result, "hint"));
+    if (js_str(result, "notice")) {
+        console_say(&cli->out, "%s", js_str(result, "notice"));
         return;
     }
     if (str_eq(tier, "auto"))

@@ -1,6 +1,6 @@
 /*
  * ask_agent and ask_agents: each one's own answer, whole, in a conversation that can go on. With a
- * `source` among the inputs, that conversation is a fork of a live session: see peers/fork.h.
+ * `source` among the inputs, that conversation is a fork of a live session: see peers/fork.c.
  */
 #include <string.h>
 
@@ -231,4 +231,53 @@ static int execute_many(struct run *run, const json_t *inputs, json_t *outcome, 
 }
 
 const struct method method_ask = {resolve_one, execute_one};
-const struct method method_ask_many = {resolve_many, execute_many};
+
+static const struct param agent = {
+    .name = "agent",
+    .required = true,
+    .help = "An agent CLI, as `consult agents` lists them, or any other panellist",
+    .hint = agents_in_words,
+};
+
+static const struct param agents = {
+    .name = "agents",
+    .type = PARAM_STRINGS,
+    .required = true,
+    .min = 1,
+    .max = PANEL_LIMIT,
+    .help = "The agents, or other panellists, to ask",
+};
+
+static const struct param session_id = {
+    .name = "session_id",
+    .help = "Go on with this conversation",
+    .hint = "From an earlier answer, to follow up",
+};
+
+const struct op op_ask_agent = {
+    .name = "ask_agent",
+    .title = "Agent",
+    .group = "agents",
+    .summary = "Ask one agent CLI or model, in a conversation that can go on",
+    .description =
+        "Asks another coding agent, which reads the project itself and changes nothing. Use "
+        "when the answer needs the code; prefer another vendor. Not for edits.",
+    .params = PARAMS(&agent, &param_question, &param_agent_model, &session_id, &param_effort,
+                     &param_cwd, &param_attachments, RUN_PARAMS),
+    .flags = OP_TOOL | OP_RUNS | OP_READ_ONLY,
+    .method = &method_ask,
+};
+
+const struct op op_ask_agents = {
+    .name = "ask_agents",
+    .title = "Agents",
+    .group = "agents",
+    .summary = "Ask several agent CLIs at once",
+    .description =
+        "ask_agent for several at once, with the answers side by side. For one verdict use "
+        "consult with cli/NAME models.",
+    .params =
+        PARAMS(&agents, &param_question, &param_effort, &param_cwd, &param_attachments, RUN_PARAMS),
+    .flags = OP_TOOL | OP_RUNS | OP_READ_ONLY,
+    .method = &(const struct method){resolve_many, execute_many},
+};

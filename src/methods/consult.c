@@ -37,3 +37,25 @@ static int execute(struct run *run, const json_t *inputs, json_t *outcome, struc
 }
 
 const struct method method_consult = {resolve, execute};
+
+static const struct param roles = {
+    .name = "roles",
+    .type = PARAM_MAP,
+    .help = "Stances for single members, as name=stance",
+    .hint = "{alias:stance}",
+};
+
+const struct op op_consult = {
+    .name = "consult",
+    .title = "Consult",
+    .group = "panels",
+    .summary = "Ask a panel, and get a verdict with the dissent kept",
+    .description =
+        "Get a second opinion: asks several models at once and returns one verdict with the "
+        "dissent kept. Use when stuck, or before a choice that is hard to undo. Not for "
+        "what you can look up or test. They see only the prompt and attachments.",
+    .params =
+        PARAMS(&param_prompt, PANEL_PARAMS, &roles, &param_synthesiser, &param_rubric, RUN_PARAMS),
+    .flags = OP_TOOL | OP_RUNS | OP_READ_ONLY | OP_IN_FULL,
+    .method = &method_consult,
+};

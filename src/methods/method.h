@@ -1,4 +1,7 @@
-/* A way of consulting models. Each call of one is a run: see engine/run.h. */
+/*
+ * A way of consulting models. Each call of one is a run: see engine/run.h. A new one is a file that
+ * ends with its `struct op`, as panel.c does, and a row in ops/table.def.
+ */
 #ifndef METHODS_METHOD_H
 #define METHODS_METHOD_H
 
@@ -6,6 +9,7 @@
 #include "context/roots.h"
 #include "engine/run.h"
 #include "knowledge/library.h"
+#include "methods/params.h"
 
 /* What a method may look at before its run begins. */
 struct setup {
@@ -25,15 +29,14 @@ struct method {
      */
     int (*resolve)(const struct setup *setup, json_t *inputs, struct error *err);
 
-    /* Does the work and fills `outcome`, most important field first. A resume calls it again. */
+    /*
+     * Does the work and fills `outcome`, most important field first. A resume calls it again.
+     * `consult show` and the web app present its `synthesis`, and the answers in its `manifest`.
+     */
     int (*execute)(struct run *run, const json_t *inputs, json_t *outcome, struct error *err);
 };
 
-extern const struct method method_panel;
-extern const struct method method_consult;
-extern const struct method method_synthesise;
-extern const struct method method_ask, method_ask_many, method_review, method_ping;
-extern const struct method method_refine, method_sequence, method_vote, method_eval;
-extern const struct method method_delphi, method_workflow;
+/* For the methods that are built on these. */
+extern const struct method method_consult, method_ask;
 
 #endif

@@ -37,4 +37,20 @@ static int execute(struct run *run, const json_t *inputs, json_t *outcome, struc
     return 0;
 }
 
-const struct method method_panel = {resolve, execute};
+static const struct param peer_rank = {
+    .name = "peer_rank",
+    .type = PARAM_BOOLEAN,
+    .help = "Have each member rank the others' unnamed answers",
+};
+
+const struct op op_panel = {
+    .name = "panel",
+    .title = "Panel",
+    .group = "panels",
+    .summary = "Ask a panel, and get each member's answer",
+    .description = "Asks several models at once and returns a short capsule of each answer. Use to "
+                   "weigh the views yourself; for a verdict use consult.",
+    .params = PARAMS(&param_prompt, PANEL_PARAMS, &peer_rank, RUN_PARAMS),
+    .flags = OP_TOOL | OP_RUNS | OP_READ_ONLY,
+    .method = &(const struct method){resolve, execute},
+};

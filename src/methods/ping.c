@@ -1,4 +1,4 @@
-/* ping: the smallest call to each provider, or to each agent CLI, to see that it works. */
+#include "methods/ping.h"
 #include "base/str.h"
 #include "catalog/available.h"
 #include "methods/answers.h"

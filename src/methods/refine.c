@@ -239,4 +239,42 @@ static int execute(struct run *run, const json_t *inputs, json_t *outcome, struc
     return status;
 }
 
-const struct method method_refine = {resolve, execute};
+static const struct param arbiter = {
+    .name = "arbiter",
+    .help = "Who scores each round (default: the synthesiser)",
+};
+
+static const struct param threshold = {
+    .name = "threshold",
+    .type = PARAM_NUMBER,
+    .max = 1,
+    .help = "The score, from 0 to 1, at which to stop (default 0.85)",
+};
+
+static const struct param max_rounds = {
+    .name = "max_rounds",
+    .type = PARAM_INTEGER,
+    .min = 1,
+    .max = 10,
+    .help = "The most rounds (default 3)",
+};
+
+static const struct param continuation_id = {
+    .name = "continuation_id",
+    .help = "An earlier run, whose question and conclusion are brought in",
+    .hint = "An earlier run_id to build on",
+};
+
+const struct op op_refine = {
+    .name = "refine",
+    .title = "Refine",
+    .group = "panels",
+    .summary = "Ask in rounds, until an arbiter is satisfied",
+    .description =
+        "consult in rounds: an arbiter scores each and names gaps for the next. For a hard "
+        "design question that one round left open. Costs about 3x.",
+    .params = PARAMS(&param_prompt, PANEL_PARAMS, &arbiter, &param_synthesiser, &param_rubric,
+                     &threshold, &max_rounds, &continuation_id, RUN_PARAMS),
+    .flags = OP_TOOL | OP_RUNS | OP_READ_ONLY,
+    .method = &(const struct method){resolve, execute},
+};

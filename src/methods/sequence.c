@@ -113,4 +113,24 @@ static int execute(struct run *run, const json_t *inputs, json_t *outcome, struc
     return 0;
 }
 
-const struct method method_sequence = {resolve, execute};
+static const struct param prompts = {
+    .name = "prompts",
+    .type = PARAM_TEXTS,
+    .required = true,
+    .min = 1,
+    .max = 25,
+    .help = "The questions, in order",
+};
+
+const struct op op_sequence = {
+    .name = "sequence",
+    .title = "Sequence",
+    .group = "panels",
+    .summary = "Consult on several questions in turn, each seeing the verdicts before it",
+    .description =
+        "Up to 25 consults in order, each seeing the earlier verdicts, under one cap. Not for "
+        "independent questions.",
+    .params = PARAMS(&prompts, PANEL_PARAMS, &param_synthesiser, &param_rubric, RUN_PARAMS),
+    .flags = OP_TOOL | OP_RUNS | OP_READ_ONLY,
+    .method = &(const struct method){resolve, execute},
+};

@@ -105,4 +105,20 @@ static int execute(struct run *run, const json_t *inputs, json_t *outcome, struc
     return synthesis_write(run, inputs, answers, outcome, err);
 }
 
-const struct method method_synthesise = {resolve, execute};
+static const struct param by_model = {
+    .name = "by_model",
+    .help = "Who writes the verdict (default: as for a new run)",
+};
+
+const struct op op_synthesise = {
+    .name = "synthesise",
+    .title = "Synthesis",
+    .group = "panels",
+    .summary = "Write a new verdict from a stored run's answers",
+    .description =
+        "Writes a new verdict from a run's answers so far, without asking the panel again. "
+        "Use after panel, or to skip a straggler.",
+    .params = PARAMS(&param_run_id, &by_model, &param_rubric, RUN_PARAMS),
+    .flags = OP_TOOL | OP_RUNS | OP_READ_ONLY,
+    .method = &(const struct method){resolve, execute},
+};

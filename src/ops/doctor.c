@@ -3,7 +3,7 @@
 
 #include "base/str.h"
 #include "catalog/secrets.h"
-#include "methods/method.h"
+#include "methods/ping.h"
 #include "ops/running.h"
 #include "ops/table.h"
 #include "os/env.h"
@@ -31,6 +31,7 @@ static const struct param config = {
 /* A run like any other, so that the caps hold and the ledger shows it. */
 const struct op op_ping = {
     .name = "ping",
+    .title = "Ping",
     .group = "setup",
     .summary = "Make the smallest call to each provider or agent CLI",
     .params = PARAMS(&ping, &ask),

@@ -41,8 +41,8 @@ static json_t *describe_provider(struct catalog *catalog, const struct provider 
     js_set_str(entry, "privacy_tier", privacy_names[provider->privacy]);
     js_set_str(entry, "base_url",
                provider->base_url ? url_display(arena, provider->base_url) : NULL);
-    js_set_str(entry, "key_name", provider->key_name);
-    js_set_str(entry, "key_from", provider->key_from);
+    js_set_str(entry, "key_variable", provider->key_name);
+    js_set_str(entry, "key_source", provider->key_from);
     js_set_str(entry, "note", note);
     return entry;
 }
@@ -145,7 +145,7 @@ int models_list(struct op_call *call, json_t *result, struct error *err)
         js_push(tiers, describe_tier(catalog, *name));
     json_array_extend(seated, js_at(tiers, "0.members"));
     if (!usable.count)
-        js_set(result, "hint",
+        js_set(result, "notice",
                json_sprintf("There is no panellist to ask yet. %s", available_remedy(catalog)));
     return 0;
 }

@@ -1,6 +1,6 @@
 /*
  * Keeps what a fork of a live session has said within the `sessions` scope, as that is at each
- * call. It applies to the runs that have a `source` (peers/fork.h), and lets all others be.
+ * call. It applies to the runs that have a `source` (peers/fork.c), and lets all others be.
  */
 #ifndef OPS_SCOPE_H
 #define OPS_SCOPE_H

@@ -1,4 +1,4 @@
-/* The operation `spending`: the ledger over a period, for the web app's charts. */
+/* describe_spending: the ledger over a period, for the web app's charts. */
 #include "store/spending.h"
 
 #include <time.h>
@@ -87,7 +87,7 @@ static int add_models(struct op_call *call, const struct period *period, json_t 
     }
     history_price_rows(models, result);
     js_set(result, "models", json_incref(models));
-    js_set_int(result, "most_recent_calls", RECENT_CALLS);
+    js_set_int(result, "max_recent_calls", RECENT_CALLS);
     return 0;
 }
 
@@ -140,8 +140,8 @@ static const struct param day_count = {
     .help = "How many days to cover, ending today (default 30)",
 };
 
-const struct op op_spending = {
-    .name = "spending",
+const struct op op_describe_spending = {
+    .name = "describe_spending",
     .group = "runs",
     .summary = "Sum the ledger by day and by model, with each model's speed and failures",
     .params = PARAMS(&day_count),

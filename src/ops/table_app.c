@@ -28,8 +28,8 @@ static int describe(struct op_call *call, json_t *result, struct error *err)
     js_set_str(result, "project", path_display(library->arena, library->project));
     js_set_str(result, "cwd", path_display(library->arena, cwd ? cwd : "/"));
     js_set_num(result, "max_run_usd", money_to_usd(caps.run));
-    js_set_int(result, "attachment_limit", ATTACHMENT_LIMIT);
-    js_set_int(result, "document_limit", DOCUMENT_LIMIT);
+    js_set_int(result, "max_attachment_bytes", ATTACHMENT_LIMIT);
+    js_set_int(result, "max_document_bytes", DOCUMENT_LIMIT);
     js_set(result, "stances", list_of(catalog_names(library->catalog, "stances")));
     js_set(result, "chat_modes", list_of(chat_modes));
     js_set(result, "memory_categories", list_of(memory_categories));
@@ -40,9 +40,36 @@ const struct op op_describe_project = {
     .name = "describe_project",
     .group = "setup",
     .summary = "Show the project that consult is in, and the choices and limits that apply",
-    .params = (const struct param *const[]){NULL},
+    .params = NO_PARAMS,
     .flags = OP_PAGE | OP_READ_ONLY,
     .handler = describe,
+};
+
+static int list_methods(struct op_call *call, json_t *result, struct error *err)
+{
+    (void)call;
+    (void)err;
+    json_t *methods = js_set(result, "methods", json_array());
+    for (const struct op *const *op = ops; *op; op++) {
+        if (!(*op)->method)
+            continue;
+        json_t *entry = js_push(methods, json_object());
+        js_set_str(entry, "name", (*op)->name);
+        js_set_str(entry, "title", (*op)->title ? (*op)->title : (*op)->name);
+        js_set_str(entry, "summary", (*op)->summary);
+        js_set_bool(entry, "is_tool", (*op)->flags & OP_TOOL);
+        js_set(entry, "inputSchema", params_schema_exact((*op)->params));
+    }
+    return 0;
+}
+
+const struct op op_list_methods = {
+    .name = "list_methods",
+    .group = "setup",
+    .summary = "List the operations that call models, with their arguments",
+    .params = NO_PARAMS,
+    .flags = OP_PAGE | OP_READ_ONLY,
+    .handler = list_methods,
 };
 
 static const struct param upload = {

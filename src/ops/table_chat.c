@@ -6,8 +6,6 @@
 #include "os/clock.h"
 #include "store/conversations.h"
 
-static const struct param question = {.name = "question", .required = true, .help = "The question"};
-
 static const struct param mode = {
     .name = "mode",
     .choices = chat_modes,
@@ -35,19 +33,21 @@ static const struct param message = {
 
 const struct op op_consult_agent = {
     .name = "consult_agent",
+    .title = "Chat",
     .group = "chat",
     .summary = "Begin a conversation with one model, drawing on the project's documents",
     .description =
         "Begins a conversation with one model, adding relevant stored documents and memories. "
         "For a panel use consult.",
-    .params =
-        PARAMS(&question, &mode, &context, &param_doc_ids, &param_doc_titles, &model, RUN_PARAMS),
+    .params = PARAMS(&param_question, &mode, &context, &param_doc_ids, &param_doc_titles, &model,
+                     RUN_PARAMS),
     .flags = OP_TOOL | OP_RUNS | OP_READ_ONLY,
     .method = &method_chat_begin,
 };
 
 const struct op op_continue_conversation = {
     .name = "continue_conversation",
+    .title = "Chat reply",
     .group = "chat",
     .summary = "Send the next message of a conversation",
     .description = "A follow-up to consult_agent, while remainingMessages lasts.",

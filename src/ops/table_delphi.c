@@ -8,12 +8,6 @@
 #include "ops/call.h"
 #include "ops/table.h"
 
-static const struct param question = {
-    .name = "question",
-    .required = true,
-    .help = "The question",
-};
-
 static const struct param any_question = {
     .name = "question",
     .help = "The question, whose length counts towards the estimate",
@@ -154,17 +148,19 @@ static int list_presets(struct op_call *call, json_t *result, struct error *err)
 
 const struct op op_delphi_query = {
     .name = "delphi_query",
+    .title = "Delphi",
     .group = "delphi",
     .summary = "Have a panel deliberate claim by claim, and count its agreement",
     .description = "Models answer blind, then debate each claim over rounds; returns counted "
                    "agreement and dissent. For contested questions; consult is quicker.",
-    .params = PARAMS(&question, STUDY_PARAMS),
+    .params = PARAMS(&param_question, STUDY_PARAMS),
     .flags = OP_TOOL | OP_RUNS | OP_READ_ONLY,
     .method = &method_delphi,
 };
 
 const struct op op_delphi_factcheck = {
     .name = "delphi_factcheck",
+    .title = "Fact check",
     .group = "delphi",
     .summary = "Have a panel check a claim against the web",
     .description = "Checks one factual claim with a panel and web search; returns a verdict and "
@@ -189,7 +185,7 @@ const struct op op_delphi_list_models = {
     .group = "delphi",
     .summary = "List the Delphi presets and the models that each would seat",
     .description = "Lists each Delphi preset's models and cost. Use to choose one.",
-    .params = (const struct param *const[]){NULL},
+    .params = NO_PARAMS,
     .flags = OP_TOOL | OP_READ_ONLY,
     .handler = list_presets,
 };

@@ -58,6 +58,6 @@ const struct op op_embed_documents = {
     .name = "embed_documents",
     .group = "setup",
     .summary = "Embed the stored text that has no vectors yet",
-    .params = (const struct param *const[]){NULL},
+    .params = NO_PARAMS,
     .handler = embed,
 };

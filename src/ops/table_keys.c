@@ -77,7 +77,7 @@ const struct op op_reset_keys = {
     .name = "reset_keys",
     .group = "setup",
     .summary = "Set the stored keys aside and start afresh, deleting nothing",
-    .params = (const struct param *const[]){NULL},
+    .params = NO_PARAMS,
     .flags = OP_PAGE,
     .handler = keys_reset,
 };

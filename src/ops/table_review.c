@@ -19,6 +19,12 @@ const struct param review_base = {
     .help = "Review the branch since it left this one, with the uncommitted work",
 };
 
+const struct param review_staged = {
+    .name = "staged",
+    .type = PARAM_BOOLEAN,
+    .help = "Review what is in git's index, whatever the working tree holds",
+};
+
 const struct param review_focus = {
     .name = "focus",
     .help = "What the reviewers should look hardest at",
@@ -34,6 +40,7 @@ const struct param review_exclude = {
 
 const struct op op_review_changes = {
     .name = "review_changes",
+    .title = "Review",
     .group = "agents",
     .summary =
         "Have several reviewers check uncommitted work or a branch, and merge their findings",

@@ -4,10 +4,11 @@
 
 #include "ops/table.h"
 
-extern const struct param review_agents, review_base, review_focus, review_exclude;
+extern const struct method method_review;
+extern const struct param review_agents, review_base, review_staged, review_focus, review_exclude;
 
-#define REVIEW_PARAMS                                                                        \
-    &review_agents, &review_base, &review_focus, &review_exclude, &param_effort, &param_cwd, \
-        RUN_PARAMS
+#define REVIEW_PARAMS                                                                            \
+    &review_agents, &review_base, &review_staged, &review_focus, &review_exclude, &param_effort, \
+        &param_cwd, RUN_PARAMS
 
 #endif

@@ -47,7 +47,7 @@ const struct op op_list_sessions = {
     .summary = "Show the live sessions of Claude Code, Codex and Grok",
     .description = "The user's other live Claude Code, Codex and Grok sessions. Use to find one to "
                    "ask or message. Not for past sessions. Free.",
-    .params = (const struct param *const[]){NULL},
+    .params = NO_PARAMS,
     .flags = OP_TOOL | OP_READ_ONLY,
     .handler = list_sessions,
 };
@@ -56,7 +56,7 @@ const struct op op_list_all_sessions = {
     .name = "list_all_sessions",
     .group = "sessions",
     .summary = "Show the live sessions on the whole machine, whatever the scope",
-    .params = (const struct param *const[]){NULL},
+    .params = NO_PARAMS,
     .flags = OP_PAGE | OP_READ_ONLY,
     .handler = list_all_sessions,
 };

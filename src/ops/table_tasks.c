@@ -17,11 +17,6 @@ static const struct param task = {
     .hint = "Self-contained: the worker sees none of this conversation",
 };
 
-static const struct param model = {
-    .name = "model",
-    .help = "The agent CLI's model, if not its default",
-};
-
 static const struct param cwd = {
     .name = "cwd",
     .help = "The project folder, which the worker may change (default: the working directory)",
@@ -76,7 +71,7 @@ const struct op op_dispatch_task = {
     .description = "Starts a background worker that edits files and runs commands, and returns a "
                    "task_id at once. Use for separate, well-specified work; set worktree if you "
                    "will edit meanwhile. Not for questions: use ask_agent.",
-    .params = PARAMS(&agent, &task, &model, &param_effort, &cwd, &worktree),
+    .params = PARAMS(&agent, &task, &param_agent_model, &param_effort, &cwd, &worktree),
     .flags = OP_TOOL | OP_OPEN_WORLD,
     .handler = tasks_op_dispatch,
 };

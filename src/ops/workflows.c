@@ -4,6 +4,8 @@
 #include "base/str.h"
 #include "base/template.h"
 #include "catalog/workflow.h"
+#include "ops/call.h"
+#include "ops/table.h"
 #include "os/path.h"
 
 enum {
@@ -31,7 +33,7 @@ static json_t *describe_all(const struct catalog *catalog)
     return list;
 }
 
-int workflows_list(struct op_call *call, json_t *result, struct error *err)
+static int list_workflows(struct op_call *call, json_t *result, struct error *err)
 {
     const struct catalog *catalog = op_catalog(call, err);
     if (!catalog)
@@ -39,6 +41,15 @@ int workflows_list(struct op_call *call, json_t *result, struct error *err)
     js_set(result, "workflows", describe_all(catalog));
     return 0;
 }
+
+const struct op op_list_workflows = {
+    .name = "list_workflows",
+    .group = "workflows",
+    .summary = "List the workflows",
+    .params = NO_PARAMS,
+    .flags = OP_READ_ONLY | OP_PAGE,
+    .handler = list_workflows,
+};
 
 json_t *workflows_offered(struct arena *arena, struct engine *engine)
 {

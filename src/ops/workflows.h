@@ -4,11 +4,9 @@
 
 #include "ops/call.h"
 
-int workflows_list(struct op_call *call, json_t *result, struct error *err);
-
 /*
- * The same list, from the settings alone. If they are broken it has the built-in workflows, so
- * that there is one to start, which reports the fault. The arena owns it.
+ * list_workflows' list, from the settings alone. If they are broken it has the built-in workflows,
+ * so that there is one to start, which reports the fault. The arena owns it.
  */
 json_t *workflows_offered(struct arena *arena, struct engine *engine);
 

@@ -1,6 +1,10 @@
-#include "peers/fork.h"
-
+/*
+ * ask_session: a question for a read-only copy of a live session. It is ask_agent, with a `source`
+ * among the run's inputs: {session_id, agent, cwd} of the original. Every run that is built on such
+ * a run carries the same `source`, by which ops/scope.h keeps all of them within the scope.
+ */
 #include "backends/agents/agents.h"
+#include "methods/method.h"
 #include "peers/sessions.h"
 
 /* What ask_agent would be given to ask the session's own agent and model, in its own folder. */
@@ -40,4 +44,23 @@ static int execute(struct run *run, const json_t *inputs, json_t *outcome, struc
     return method_ask.execute(run, inputs, outcome, err);
 }
 
-const struct method method_fork = {resolve, execute};
+static const struct param session_id = {
+    .name = "session_id",
+    .required = true,
+    .help = "The live session, as `consult sessions` lists it",
+    .hint = "From list_sessions",
+};
+
+const struct op op_ask_session = {
+    .name = "ask_session",
+    .title = "Live session",
+    .group = "sessions",
+    .summary = "Ask a read-only copy of a live session",
+    .description =
+        "Asks a read-only fork of another live session, which knows its whole conversation. Use "
+        "for what it did, found or plans; the original never hears of it. Follow up with "
+        "ask_agent and the result's agent and session_id.",
+    .params = PARAMS(&session_id, &param_question, &param_effort, RUN_PARAMS),
+    .flags = OP_TOOL | OP_RUNS | OP_READ_ONLY,
+    .method = &(const struct method){resolve, execute},
+};

@@ -53,7 +53,7 @@ def test_a_vendors_bare_id_is_accepted(sandbox: Sandbox) -> None:
 
 
 @pytest.mark.parametrize(
-    ("name", "hint"),
+    ("name", "notice"),
     [
         ("claude-opsu", "claude-opus"),
         ("gemni-pro", "gemini-pro"),
@@ -174,7 +174,7 @@ def test_copies_slugs_and_stances(sandbox: Sandbox, mock: MockProvider) -> None:
 
 
 @pytest.mark.parametrize(
-    ("args", "hint"),
+    ("args", "notice"),
     [
         ({"models": ["ada:65"]}, "1 to 64"),
         ({"models": ["ada:0"]}, "1 to 64"),
@@ -234,7 +234,7 @@ def test_keys_come_from_the_environment_then_each_env_file(sandbox: Sandbox) -> 
     )
 
     assert [e["status"] for e in panel(sandbox, models=["gpt", "grok", "deepseek"])] == ["OK"] * 3
-    sources = {row["name"]: row["key_from"] for row in sandbox.call("list_models")["providers"]}
+    sources = {row["name"]: row["key_source"] for row in sandbox.call("list_models")["providers"]}
     assert (sources["openai"], sources["xai"], sources["deepseek"], sources["zai"]) == (
         "environment",
         "~/.consult/.env",

@@ -58,14 +58,14 @@ def test_the_sums_are_the_ledger_s_after_gc_and_after_an_upgrade(sandbox: Sandbo
     stalled.process.kill()
     stalled.process.wait()
     copy_run(sandbox.state, spend(sandbox), 12, step_ms=9 * HOUR_MS)
-    before = sandbox.call("spending", {"days": 3})
+    before = sandbox.call("describe_spending", {"days": 3})
     assert not before["total_known"]
     assert_agrees_with_the_ledger(sandbox, before)
 
     sandbox.call("gc", {"older_than_days": 0})
     for run in before["runs"]:
         run["title"] = ""
-    assert sandbox.call("spending", {"days": 3}) == before
+    assert sandbox.call("describe_spending", {"days": 3}) == before
 
     forget = (
         "DROP TABLE model_days; DROP TABLE run_costs; DROP INDEX calls_by_model;"
@@ -73,7 +73,7 @@ def test_the_sums_are_the_ledger_s_after_gc_and_after_an_upgrade(sandbox: Sandbo
     )
     (migration,) = (ROOT / "data/migrations").glob("*-spending.sql")
     change_store(sandbox, forget + migration.read_text())
-    assert sandbox.call("spending", {"days": 3}) == before
+    assert sandbox.call("describe_spending", {"days": 3}) == before
 
 
 def test_speed_is_of_the_calls_that_succeeded(sandbox: Sandbox) -> None:
@@ -84,7 +84,7 @@ def test_speed_is_of_the_calls_that_succeeded(sandbox: Sandbox) -> None:
         "UPDATE calls SET status = 'TIMEOUT' WHERE latency_ms NOT BETWEEN 1000 AND 20000"
         " OR run_id NOT LIKE 'copy-%'",
     )
-    ada, _, eve = sandbox.call("spending")["models"]
+    ada, _, eve = sandbox.call("describe_spending")["models"]
 
     assert (ada["recent_calls"], ada["recent_failures"]) == (25, 5)
     assert (ada["median_ms"], ada["slow_ms"]) == (10_000, 19_000)
@@ -97,7 +97,7 @@ def test_a_sequence_is_one_run_among_the_dearest(sandbox: Sandbox) -> None:
     steps = {"prompts": ["First?", "Second?"], "models": sandbox.add_models("ada")}
     sequence = sandbox.call("sequence", steps)
 
-    (run,) = sandbox.call("spending")["runs"]
+    (run,) = sandbox.call("describe_spending")["runs"]
 
     assert (run["run_id"], run["cost_usd"]) == (sequence["run_id"], sequence["cost_usd"])
 

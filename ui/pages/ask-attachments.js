@@ -18,10 +18,10 @@ export class Attachments {
   #news = h("div", { class: "stack tight", role: "status", hidden: true });
   #uploads = Promise.resolve();
 
-  constructor(draft, { attachment_limit, cwd }) {
+  constructor(draft, { max_attachment_bytes: limit, cwd }) {
     this.#draft = draft;
-    this.#limit = attachment_limit;
-    const hint = `or drop or paste them: text or images, ${mebibytes(attachment_limit)} each`;
+    this.#limit = limit;
+    const hint = `or drop or paste them: text or images, ${mebibytes(limit)} each`;
     this.element = h(
       "div",
       { class: "stack" },

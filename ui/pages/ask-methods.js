@@ -29,41 +29,36 @@ const PANEL = {
 const DELPHI = { ...PANEL, ownPanel: "The preset's panel", options: [PRESET, ROUNDS, EFFORT] };
 
 const PANEL_METHODS = [
-  { ...PANEL, op: "consult", title: "Consult", about: "One verdict, with the dissent kept" },
+  { ...PANEL, op: "consult", about: "One verdict, with the dissent kept" },
   {
     ...PANEL,
     op: "panel",
-    title: "Panel",
     about: "Each answer, side by side",
     options: [EFFORT, { name: "peer_rank", label: "Members rank each other", type: "checkbox" }],
   },
   {
     ...PANEL,
     op: "refine",
-    title: "Refine",
     about: "Rounds, until an arbiter is satisfied",
     options: [ROUNDS, EFFORT],
   },
   {
     ...PANEL,
     op: "sequence",
-    title: "Sequence",
     about: "Questions that build on each other",
     text: "prompts",
     hasSteps: true,
   },
-  { ...PANEL, op: "vote", title: "Vote", about: "For a question with one short answer" },
+  { ...PANEL, op: "vote", about: "For a question with one short answer" },
   {
     ...DELPHI,
     op: "delphi_query",
-    title: "Delphi",
     about: "Agreement counted claim by claim",
     text: "question",
   },
   {
     ...DELPHI,
     op: "delphi_factcheck",
-    title: "Fact check",
     about: "One claim, against the web",
     text: "claim",
     label: "Claim",
@@ -73,7 +68,6 @@ const PANEL_METHODS = [
 function review({ cwd }) {
   return {
     op: "review_changes",
-    title: "Review",
     about: "Findings on your git changes",
     text: "focus",
     label: "What to look hardest at",
@@ -88,10 +82,9 @@ function review({ cwd }) {
   };
 }
 
-function chat({ chat_modes }, usable) {
+function chat({ chat_modes, usable }) {
   return {
     op: "consult_agent",
-    title: "Chat",
     about: "One model, with follow-ups",
     text: "question",
     label: "Question",
@@ -119,14 +112,34 @@ function workflow({ name, description, context }) {
   };
 }
 
-export function methodsFor(project, usable, workflows) {
-  const all = [
-    ...PANEL_METHODS,
-    review(project),
-    chat(project, usable),
-    ...workflows.map(workflow),
-  ];
-  return all.map((method) => ({ key: method.op, ...method }));
+/** A tool that needs nothing but a prompt gets a form, even if none is written for it above. */
+function takesPrompt({ is_tool, inputSchema }) {
+  return is_tool && String(inputSchema.required) === "prompt";
+}
+
+function plainForm({ name, summary, inputSchema: { properties } }) {
+  return {
+    ...PANEL,
+    op: name,
+    about: summary,
+    members: properties.models && properties.tier && "models",
+    attachments: "attachments" in properties,
+    documents: "docIds" in properties,
+    options: [ROUNDS, EFFORT].filter((option) => option.name in properties),
+  };
+}
+
+export function methodsFor(facts) {
+  const written = [...PANEL_METHODS, review(facts), chat(facts)];
+  const others = facts.methods
+    .filter((method) => takesPrompt(method) && !written.some(({ op }) => op === method.name))
+    .map(plainForm);
+  const titleOf = (op) => facts.methods.find(({ name }) => name === op).title;
+  return [...written, ...others, ...facts.workflows.map(workflow)].map((form) => ({
+    key: form.op,
+    title: titleOf(form.op),
+    ...form,
+  }));
 }
 
 export function replyTo(conversationId) {

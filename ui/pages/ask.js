@@ -12,12 +12,12 @@ import { panelSection } from "./ask-panel.js";
 import { questionSection } from "./ask-question.js";
 
 async function loadFacts(page) {
-  const [project, models, { workflows }] = await Promise.all(
-    ["describe_project", "list_models", "list_workflows"].map((op) => page.call(op)),
+  const [project, models, { workflows }, { methods }] = await Promise.all(
+    ["describe_project", "list_models", "list_workflows", "list_methods"].map((op) => page.call(op)),
   );
   const usable = models.models.filter((model) => model.usable).map((model) => model.name);
   const tiers = models.tiers.map(({ name, members }) => ({ name, members }));
-  return { ...project, usable, workflows, tiers, defaultTier: models.default_tier };
+  return { ...project, usable, workflows, methods, tiers, defaultTier: models.default_tier };
 }
 
 function methodChooser(methods, chosen, onChoose) {
@@ -59,9 +59,7 @@ class Form {
     this.estimate = new Estimate(page, () => this.#lack() ?? this.#call("?"));
     this.attachments = new Attachments(this.draft, facts);
     this.submit = action("Run", () => this.#run(), { class: "primary" });
-    const methods = conversationId
-      ? [replyTo(conversationId)]
-      : methodsFor(facts, facts.usable, facts.workflows);
+    const methods = conversationId ? [replyTo(conversationId)] : methodsFor(facts);
     this.#choose(methods.find(({ key }) => key === this.draft.method) ?? methods[0]);
     const chooser = methodChooser(methods, this.method, (method) => this.#choose(method));
     this.element = h(

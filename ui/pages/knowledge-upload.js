@@ -45,7 +45,7 @@ async function store({ file, show }, limit, choices) {
   }
 }
 
-export function uploadSection(root, page, { document_limit: limit }, onStored) {
+export function uploadSection(root, page, { max_document_bytes: limit }, onStored) {
   const folder = h("input", { list: "folders", placeholder: "None", autocomplete: "off" });
   const ifExists = select(IF_EXISTS, "skip");
   const results = h("ul", { class: "results", "aria-label": "Uploads", "aria-live": "polite" });

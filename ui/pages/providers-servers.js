@@ -52,7 +52,7 @@ function serverNames({ catalog, settings }) {
   const isListed = (provider) =>
     provider.privacy_tier === "local" ||
     settings.has(`providers.${provider.name}`) ||
-    (provider.key_from && !provider.base_url);
+    (provider.key_source && !provider.base_url);
   return catalog.providers.filter(isListed).map((provider) => provider.name);
 }
 

@@ -7,25 +7,6 @@ import { historyHeading } from "./history.js";
 const PAGE_SIZE = 50;
 const TYPING_MS = 200;
 
-const METHODS = {
-  consult: "Consult",
-  panel: "Panel",
-  synthesise: "Synthesis",
-  refine: "Refine",
-  sequence: "Sequence",
-  vote: "Vote",
-  eval: "Evaluation",
-  delphi_query: "Delphi",
-  delphi_factcheck: "Fact check",
-  review_changes: "Review",
-  ask_agent: "Agent",
-  ask_agents: "Agents",
-  ask_session: "Live session",
-  consult_agent: "Chat",
-  continue_conversation: "Chat reply",
-  run_workflow: "Workflow",
-};
-
 const TONES = { running: "busy", done: "good", failed: "bad" };
 
 function stateBadge(run) {
@@ -40,8 +21,8 @@ function members(models) {
   return (rest ? names.slice(0, 4) : names).join(", ") + rest;
 }
 
-function runRow(run) {
-  const about = [METHODS[run.tool] ?? run.tool, members(run.models)].filter(Boolean).join(" · ");
+function runRow(run, titles) {
+  const about = [titles[run.tool] ?? run.tool, members(run.models)].filter(Boolean).join(" · ");
   return h(
     "li",
     {},
@@ -77,7 +58,7 @@ function pager(filter, nextBefore) {
   return links.filter(Boolean);
 }
 
-function filterControls(filter, onChange) {
+function filterControls(filter, titles, onChange) {
   const search = h("input", {
     type: "search",
     class: "grow",
@@ -85,7 +66,7 @@ function filterControls(filter, onChange) {
     placeholder: "Search questions, verdicts and models",
     value: filter.search,
   });
-  const methods = [["", "Every method"], ...Object.entries(METHODS)];
+  const methods = [["", "Every method"], ...Object.entries(titles)];
   const tool = select(methods, filter.tool, { "aria-label": "Method" });
   const apply = () => onChange({ search: search.value || null, tool: tool.value || null });
   let timer;
@@ -99,6 +80,8 @@ function filterControls(filter, onChange) {
 
 export async function mount(root, page) {
   const { query } = page;
+  const { methods } = await page.call("list_methods");
+  const titles = Object.fromEntries(methods.map(({ name, title }) => [name, title]));
   let filter = { search: query.get("search"), tool: query.get("tool"), before: query.get("before") };
   const list = h("ul", { class: "history runs", "aria-label": "Runs" });
   const none = h("div", { role: "status" });
@@ -106,13 +89,13 @@ export async function mount(root, page) {
 
   const refresh = async () => {
     const { runs, next_before } = await page.call("list_runs", { ...filter, limit: PAGE_SIZE });
-    reconcile(list, runs, runRow);
+    reconcile(list, runs, (run) => runRow(run, titles));
     reconcile(none, runs.length ? [] : [Boolean(filter.search || filter.tool)], nothing);
     reconcile(links, pager(filter, next_before), ({ text, href }) =>
       h("a", { class: "button", href }, text),
     );
   };
-  const controls = filterControls(filter, async (changed) => {
+  const controls = filterControls(filter, titles, async (changed) => {
     if (page.signal.aborted) return;
     filter = changed;
     history.replaceState(null, "", address(filter));

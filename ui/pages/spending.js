@@ -143,7 +143,7 @@ function details() {
     );
     reconcile(runs, spending.runs, runRow);
     paceNote.textContent =
-      `Speed and failures are of each model's latest ${spending.most_recent_calls} calls in the ` +
+      `Speed and failures are of each model's latest ${spending.max_recent_calls} calls in the ` +
       "period. One answer in twenty takes longer than Slow.";
     const about = spending.runs.length
       ? "Each is shown against its own cap."
@@ -181,7 +181,7 @@ export async function mount(root, page) {
   body.element.hidden = none.hidden = caveat.hidden = true;
 
   const refresh = async () => {
-    const spending = await page.call("spending", { days });
+    const spending = await page.call("describe_spending", { days });
     const isEmpty = !spending.models.length;
     reconcile(summary, tiles(spending), tile);
     if (!isEmpty) body.update(spending);

@@ -1,4 +1,5 @@
 /* Delphi: a blind round, a list of claims, rounds of stances on them, and a conclusion. */
+#include "methods/delphi/delphi.h"
 #include "base/str.h"
 #include "engine/budget.h"
 #include "methods/delphi/allowance.h"

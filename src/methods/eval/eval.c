@@ -91,4 +91,27 @@ static int execute(struct run *run, const json_t *inputs, json_t *outcome, struc
     return 0;
 }
 
-const struct method method_eval = {resolve, execute};
+static const struct param file = {
+    .name = "file",
+    .required = true,
+    .help = "JSON Lines or CSV, with a question and its expected answer in each row",
+};
+
+static const struct param limit = {
+    .name = "limit",
+    .type = PARAM_INTEGER,
+    .min = 1,
+    .max = QUESTIONS_LIMIT,
+    .help = "Ask only the first so many questions",
+};
+
+const struct op op_eval = {
+    .name = "eval",
+    .title = "Evaluation",
+    .group = "panels",
+    .summary = "Measure models and their votes on your own questions",
+    .params = PARAMS(&file, &param_models, &param_tier, &limit, &param_effort,
+                     &param_max_output_tokens, RUN_PARAMS),
+    .flags = OP_RUNS | OP_READ_ONLY,
+    .method = &(const struct method){resolve, execute},
+};

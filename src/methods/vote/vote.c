@@ -148,4 +148,15 @@ static int execute(struct run *run, const json_t *inputs, json_t *outcome, struc
     return status;
 }
 
-const struct method method_vote = {resolve, execute};
+const struct op op_vote = {
+    .name = "vote",
+    .title = "Vote",
+    .group = "panels",
+    .summary = "Have models vote on a question with one short answer",
+    .description = "For a question with one short answer (a number, name or option): asks two "
+                   "models, and more only if they differ. For open questions use consult.",
+    .params = PARAMS(&param_prompt, &param_attachments, &param_tier, &param_models, &param_effort,
+                     &param_max_output_tokens, DOCUMENT_PARAMS, RUN_PARAMS),
+    .flags = OP_TOOL | OP_RUNS | OP_READ_ONLY,
+    .method = &(const struct method){resolve, execute},
+};

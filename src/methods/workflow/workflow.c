@@ -208,4 +208,30 @@ static int execute(struct run *run, const json_t *inputs, json_t *outcome, struc
     return status;
 }
 
-const struct method method_workflow = {resolve, execute};
+static const struct param workflow = {
+    .name = "workflow",
+    .required = true,
+    .help = "The workflow; `consult workflows` lists them",
+};
+
+static const struct param prompt = {
+    .name = "prompt",
+    .help = "The request, which every consultant sees",
+};
+
+static const struct param context = {
+    .name = "context",
+    .help = "The conversation so far, or other text to work on",
+};
+
+/* A person starts one, so it is no tool that a model is offered. */
+const struct op op_run_workflow = {
+    .name = "run_workflow",
+    .title = "Workflow",
+    .group = "workflows",
+    .summary = "Run a workflow: stages of consultants, each building on the last",
+    .params =
+        PARAMS(&workflow, &prompt, &context, &param_effort, &param_max_output_tokens, RUN_PARAMS),
+    .flags = OP_RUNS | OP_READ_ONLY | OP_PAGE,
+    .method = &(const struct method){resolve, execute},
+};

@@ -1,4 +1,4 @@
-/* The `setup` group: for the user's own commands, and never offered to agents. */
+/* Who can be asked. */
 #include "ops/models.h"
 #include "ops/table.h"
 
@@ -6,7 +6,7 @@ const struct op op_list_models = {
     .name = "list_models",
     .group = "setup",
     .summary = "Show who can be asked now, and what each tier costs",
-    .params = (const struct param *const[]){NULL},
+    .params = NO_PARAMS,
     .flags = OP_READ_ONLY | OP_PAGE,
     .handler = models_list,
 };
@@ -22,4 +22,14 @@ const struct op op_refresh_models = {
     .summary = "Update model ids and prices from a public list",
     .params = PARAMS(&from),
     .handler = models_refresh,
+};
+
+const struct op op_list_agents = {
+    .name = "list_agents",
+    .group = "agents",
+    .summary = "Show the agent CLIs, their sign-in and their models",
+    .description = "Which agent CLIs can be asked, and their models. Free.",
+    .params = NO_PARAMS,
+    .flags = OP_TOOL | OP_READ_ONLY,
+    .handler = models_list_agents,
 };
