@@ -9,6 +9,18 @@
 /* In a build folder, from lib/, and from the lib/TRIPLET/ of Debian. */
 static const char *const places[] = {"consult", "../bin/consult", "../../bin/consult"};
 
+static bool is_self;
+
+void companion_declare_self(void)
+{
+    is_self = true;
+}
+
+bool companion_is_self(void)
+{
+    return is_self;
+}
+
 /* NULL if this code was linked statically. */
 static const char *library_folder(struct arena *arena)
 {

@@ -21,8 +21,6 @@
 #define MOST_ANCESTORS 256
 #define CANNOT_RUN 127
 
-static bool can_keep;
-
 /* What follows runs in the keeper, a process of its own: it may handle signals, reap and exit. */
 
 static int wake_ends[2];
@@ -105,7 +103,7 @@ void keeper_end_tree(void)
 
 void keeper_enter(int argc, char **argv)
 {
-    can_keep = true;
+    companion_declare_self();
     if (argc < 3 || !str_eq(argv[1], KEEPER_ARGUMENT) ||
         fcntl(PROCESS_EXTRA_FD, F_SETFD, FD_CLOEXEC) < 0)
         return;
@@ -144,7 +142,7 @@ void keeper_kill_orphans(void)
 
 static const char *keepers_program(struct arena *arena)
 {
-    const char *program = can_keep ? ancestry_own_program(arena) : companion_path(arena);
+    const char *program = companion_is_self() ? ancestry_own_program(arena) : companion_path(arena);
     return program ? program : "consult"; /* so that the failure names it */
 }
 

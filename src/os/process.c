@@ -159,9 +159,22 @@ static int start_program(struct process *process, const char *program,
     return 0;
 }
 
+/* The system then reaps each child at once: its code is lost, and its id may go to a stranger. */
+static bool host_ignores_children(void)
+{
+    struct sigaction action;
+    return sigaction(SIGCHLD, NULL, &action) == 0 &&
+           (action.sa_handler == SIG_IGN || action.sa_flags & SA_NOCLDWAIT);
+}
+
 int process_start_with(struct process *process, const struct process_spec *spec,
                        struct process_loan loan, struct error *err)
 {
+    if (host_ignores_children())
+        return fail_with(err, ERROR_INTERNAL,
+                         "Cannot run %s from a program that ignores SIGCHLD. Set that signal back "
+                         "to SIG_DFL.",
+                         spec->argv[0]);
     struct arena *arena = arena_new();
     const char *program = process_find(arena, spec->argv[0]);
     int status = program ? start_program(process, program, spec, loan, err)

@@ -67,7 +67,7 @@ bool process_has_exited(const struct process *process);
 
 /*
  * Kills whatever is left of its group, closes the pipes, and returns its exit code, or 128 plus the
- * signal that ended it. That is -1 in a program that ignores SIGCHLD, where no code is kept.
+ * signal that ended it. That is -1 if the program that we are a guest in has reaped it first.
  */
 int process_finish(struct process *process);
 

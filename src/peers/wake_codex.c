@@ -6,7 +6,6 @@
 #include "base/str.h"
 #include "base/utf8.h"
 #include "os/clock.h"
-#include "os/path.h"
 #include "os/self.h"
 #include "peers/vigil.h"
 #include "peers/wake.h"
@@ -34,9 +33,7 @@ static const char *complaint(struct arena *arena, const struct process_result *r
 {
     if (!result)
         return "it did not finish";
-    struct buf errors = {0};
-    utf8_repair(&errors, result->errors, strlen(result->errors));
-    const char *text = str_excerpt(arena, buf_finish(&errors, arena), 200);
+    const char *text = str_excerpt(arena, utf8_repaired(arena, result->errors), 200);
     return *text ? text : arena_printf(arena, "exit code %d", result->code);
 }
 
@@ -67,8 +64,7 @@ static int start_waiter(struct catalog *catalog, const struct live_session *sess
     json_t *env = environment_inherit(catalog);
     environment_set(env, "CONSULT_HOME", catalog->home);
     struct process_spec spec = {
-        .argv = LIST(self && str_starts(path_name(self), "consult") ? self : "consult", "hook",
-                     "codex", "wait", "--session", session->id),
+        .argv = LIST(self ? self : "consult", "hook", "codex", "wait", "--session", session->id),
         .env = environment_list(catalog->arena, env),
         .cwd = session->cwd,
     };
