@@ -3,6 +3,7 @@
 import asyncio
 import inspect
 import json
+from collections import deque
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -39,26 +40,37 @@ async def perform(
 ) -> dict[str, Any]:
     """A tool's result. If anything is raised instead, its run has ended first."""
     loop = asyncio.get_running_loop()
-    events: asyncio.Queue[bytes | None] = asyncio.Queue()  # None marks the end
+    events: deque[bytes] = deque()
+    news = asyncio.Event()
 
-    def post(event: bytes | None) -> None:
+    def wake(_: object = None) -> None:
         try:
-            loop.call_soon_threadsafe(events.put_nowait, event)
+            loop.call_soon_threadsafe(news.set)
         except RuntimeError:  # the loop has closed, so nobody will read the result
             job.cancel()
 
+    def post(event: bytes) -> None:
+        events.append(event)
+        wake()
+
+    async def follow(listener: ProgressCallback | None) -> None:
+        while not job.outcome.done() or events:
+            if events:
+                await _tell(listener, events.popleft())
+            else:
+                await news.wait()
+                news.clear()
+
     name = tool.encode("unicode_escape")  # a NUL must not cut it down to a real tool's name
     job = Job(name, encode(arguments), post)
-    job.outcome.add_done_callback(lambda _: post(None))
+    job.outcome.add_done_callback(wake)
     job.start()
     try:
-        while event := await events.get():
-            await _tell(on_progress, event)
+        await follow(on_progress)
     except BaseException as interruption:
         job.cancel()
-        if not isinstance(interruption, GeneratorExit):
-            while not job.outcome.done():
-                await events.get()
+        if not isinstance(interruption, GeneratorExit):  # a discarded coroutine may not wait
+            await follow(None)
         raise
 
     result: dict[str, Any] = json.loads(job.outcome.result())
