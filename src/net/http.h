@@ -16,11 +16,12 @@ struct http;
 
 struct http_request {
     const char *url;
-    const json_t *headers; /* filled by http_set_header(), or NULL */
-    const json_t *body;    /* to POST, or NULL to GET */
-    int64_t timeout_ms;    /* for the whole transfer; with 0, only connecting is timed */
-    size_t limit;          /* of the reply's body, as declared and after decoding */
-    size_t stream_limit;   /* if not 0, the limit of an event stream that declares no length */
+    const json_t *headers;   /* filled by http_set_header(), or NULL */
+    const json_t *body;      /* to POST, or NULL to GET */
+    const struct buf *bytes; /* to POST in its place, with a content-type header; or NULL */
+    int64_t timeout_ms;      /* for the whole transfer; with 0, only connecting is timed */
+    size_t limit;            /* of the reply's body, as declared and after decoding */
+    size_t stream_limit;     /* if not 0, the limit of an event stream that declares no length */
 };
 
 enum http_fault {
@@ -60,7 +61,7 @@ struct http_handler {
 /* Sets a header in a JSON object, in place of any whose name differs only by case. */
 void http_set_header(json_t *headers, const char *name, const char *value);
 
-/* Fails for a bad URL, a header with a line break, or a certificate file that is missing. */
+/* Fails for a bad URL, a header with a line break, or certificates that are missing. */
 struct http *http_start(struct loop *loop, const struct http_request *request,
                         const struct http_handler *handler, struct error *err);
 

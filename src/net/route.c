@@ -5,9 +5,11 @@
 #include "base/str.h"
 #include "net/transfer.h"
 #include "net/url.h"
+#include "os/certificates.h"
 #include "os/env.h"
 #include "os/file.h"
 #include "os/path.h"
+#include "os/system.h"
 
 #define BUNDLE_LIMIT (16 * MIB)
 #define CERTIFICATE_LIMIT MIB
@@ -32,14 +34,19 @@ static void set_proxy(struct http *http)
                    http->proxy_variable ? env_get(http->proxy_variable) : "");
 }
 
-static const char *system_bundle(void)
+/* Where libcurl was built to look. For one that a package carries, that was another machine. */
+struct built_in {
+    const char *bundle, *folder; /* each may be NULL */
+};
+
+static struct built_in built_in_places(void)
 {
 #if CURL_AT_LEAST_VERSION(7, 70, 0)
     const curl_version_info_data *built = libcurl.curl_version_info(CURLVERSION_NOW);
-    if (built->cainfo && file_exists(built->cainfo))
-        return built->cainfo;
+    return (struct built_in){built->cainfo, built->capath};
+#else
+    return (struct built_in){0};
 #endif
-    return NULL;
 }
 
 static void trust_file(CURL *easy, const char *path)
@@ -53,6 +60,14 @@ static bool is_hashed_name(const char *name)
 {
     size_t digits = strspn(name, "0123456789abcdef");
     return digits == 8 && name[digits] == '.' && isdigit((unsigned char)name[digits + 1]);
+}
+
+static bool has_certificates(struct arena *arena, const char *folder)
+{
+    for (const char **name = folder ? file_list(arena, folder) : NULL; name && *name; name++)
+        if (is_hashed_name(*name))
+            return true;
+    return false;
 }
 
 /* The folders may be the system's own, whose certificates would take as long again to parse. */
@@ -83,7 +98,8 @@ static void join(struct common *common, const char *bundle, const char *extra, c
     add_folders(scratch, &joined, folders ? folders : "");
     arena_free(scratch);
     common->trusted = buf_finish(&joined, common->arena);
-    common->trusted_path = file_in_memory(common->arena, common->trusted, strlen(common->trusted));
+    common->trusted_path =
+        system_memory_file(common->arena, common->trusted, strlen(common->trusted));
 }
 
 /*
@@ -116,7 +132,9 @@ static int set_trust(struct http *http, struct error *err)
                                             NULL};
     CURL *easy = http->easy;
     const char *variable = first_set(variables);
-    const char *bundle = variable ? env_get(variable) : system_bundle();
+    struct built_in built_in = built_in_places();
+    const char *bundle =
+        variable ? env_get(variable) : certificates_bundle(http->arena, built_in.bundle);
     const char *folder = env_get("SSL_CERT_DIR"), *extra = env_get("NODE_EXTRA_CA_CERTS");
     if (variable && !file_exists(bundle))
         return fail_with(err, ERROR_INVALID_INPUT,
@@ -127,11 +145,15 @@ static int set_trust(struct http *http, struct error *err)
         folder = bundle;
         bundle = NULL;
     }
-    if (variable)
-        trust_file(easy, bundle);
+    trust_file(easy, bundle);
 
     if (extra && !file_exists(extra)) /* Node passes over a missing file too */
         extra = NULL;
+    if (!bundle && !folder && !extra && !has_certificates(http->arena, built_in.folder))
+        return fail_with(err, ERROR_INVALID_INPUT,
+                         "This system has no certificates to check an HTTPS server against. "
+                         "Install its ca-certificates package, or name a file of PEM certificates "
+                         "in SSL_CERT_FILE.");
     if (bundle && (extra || folder) && trust_all(http, bundle, extra, folder)) {
         folder = NULL;
     } else if (extra) { /* the system's folder stands in for its bundle */

@@ -1,13 +1,13 @@
 /* Setting consult up. These change the user's files, and are never offered to agents. */
-#include "ops/table_install.h"
 
 #include "base/str.h"
 #include "ops/call.h"
 #include "ops/settings.h"
+#include "ops/table.h"
 #include "setup/install.h"
 #include "setup/switches.h"
 
-static const struct param hosts = {
+static const struct param host_names = {
     .name = "hosts",
     .type = PARAM_STRINGS,
     .help = "Only these hosts, such as claude, codex, cursor or zed (default: all that are here)",
@@ -23,6 +23,12 @@ static const struct param replace = {
     .name = "replace",
     .type = PARAM_BOOLEAN,
     .help = "Swap the entries of the tools that consult replaces, keeping their environment",
+};
+
+static const struct param latest = {
+    .name = "latest",
+    .type = PARAM_BOOLEAN,
+    .help = "Have hosts start the latest release through npx, if consult came from npm",
 };
 
 static const char *const off_or_on[] = {"off", "on", NULL};
@@ -55,6 +61,13 @@ static json_t *wishes_of(const struct op_call *call)
     return wishes;
 }
 
+static enum entry_start start_of(const json_t *args)
+{
+    if (!js_at(args, "latest"))
+        return ENTRY_AS_BEFORE;
+    return js_true(args, "latest") ? ENTRY_LATEST : ENTRY_PROGRAM;
+}
+
 static struct install_options options_of(const struct op_call *call)
 {
     struct arena *arena = call->site.arena;
@@ -63,6 +76,7 @@ static struct install_options options_of(const struct op_call *call)
         .hosts = str_split(arena, str_replace(arena, names, " ", ","), ','),
         .replace = js_true(call->args, "replace"),
         .dry_run = js_true(call->args, "dry_run"),
+        .start = start_of(call->args),
         .switches = wishes_of(call),
     };
 }
@@ -80,15 +94,11 @@ static int uninstall(struct op_call *call, json_t *result, struct error *err)
     return uninstall_run(call->site.arena, engine_home(call->site.engine), &options, result, err);
 }
 
-const struct param *const install_params[] = {&hosts, &replace, &sessions, &messages,
-                                              &tasks, &dry_run, NULL};
-const struct param *const uninstall_params[] = {&hosts, &dry_run, NULL};
-
 const struct op op_install = {
     .name = "install",
     .group = "setup",
     .summary = "Register consult with the coding agents and editors on this machine",
-    .params = install_params,
+    .params = PARAMS(&host_names, &replace, &latest, &sessions, &messages, &tasks, &dry_run),
     .handler = install,
 };
 
@@ -96,7 +106,7 @@ const struct op op_uninstall = {
     .name = "uninstall",
     .group = "setup",
     .summary = "Take consult out of their settings, and put back what it replaced",
-    .params = uninstall_params,
+    .params = PARAMS(&host_names, &dry_run),
     .handler = uninstall,
 };
 
@@ -116,13 +126,11 @@ static const struct param unset = {
     .help = "Take the setting out of config.json, so that its default applies",
 };
 
-const struct param *const settings_params[] = {&key, &value, &unset, NULL};
-
 const struct op op_settings = {
     .name = "settings",
     .group = "setup",
     .summary = "Show the settings, or change one",
-    .params = settings_params,
+    .params = PARAMS(&key, &value, &unset),
     .flags = OP_PAGE,
     .handler = settings_run,
 };

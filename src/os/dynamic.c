@@ -9,6 +9,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "os/bundled.h"
+
 /* What comes before a file's name to have the loader search. macOS would try the working folder. */
 #ifdef __APPLE__
 #define SEARCH "@rpath/"
@@ -16,12 +18,14 @@
 #define SEARCH ""
 #endif
 
-/* Where it was at build time, or failing that wherever the loader finds it. */
+/* The package's own copy, else where it was at build time, else wherever the loader finds it. */
 static void *open_library(const char *file)
 {
     /* Binding lazily, as for a linked library, spares thousands of look-ups in its dependencies. */
     const int mode = RTLD_LAZY | RTLD_LOCAL;
-    void *handle = dlopen(file, mode);
+    void *handle = bundled_open(file, mode);
+    if (!handle)
+        handle = dlopen(file, mode);
     const char *slash = strrchr(file, '/');
     if (handle || !slash)
         return handle;

@@ -6,17 +6,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/alloc.h"
 #include "base/text.h"
-
-#ifdef __APPLE__
-#define st_ctim st_ctimespec
-#define st_mtim st_mtimespec
-#endif
+#include "os/system.h"
 
 bool file_exists(const char *path)
 {
@@ -28,9 +23,21 @@ uint64_t file_stamp(const char *path)
     struct stat status;
     if (stat(path, &status) < 0)
         return 0;
-    struct timespec changed = status.st_ctim;
+    struct timespec changed = system_changed(&status);
     uint64_t nanoseconds = (uint64_t)changed.tv_sec * 1000000000 + (uint64_t)changed.tv_nsec;
     return nanoseconds ^ ((uint64_t)status.st_size << 40) ^ ((uint64_t)status.st_ino << 20);
+}
+
+const char *file_version(struct arena *arena, const char *path)
+{
+    struct stat info;
+    if (stat(path, &info) < 0)
+        return NULL;
+    /* The second time catches a copy that has kept the first. */
+    struct timespec written = system_written(&info), changed = system_changed(&info);
+    return arena_printf(arena, "%lld %lld.%ld %lld.%ld", (long long)info.st_size,
+                        (long long)written.tv_sec, written.tv_nsec, (long long)changed.tv_sec,
+                        changed.tv_nsec);
 }
 
 bool file_is_folder(const char *path)
@@ -108,16 +115,14 @@ char *file_read_text(struct arena *arena, const char *path, size_t limit, struct
     return text;
 }
 
-static char *read_part(struct arena *arena, const char *path, size_t limit, bool from_end)
+char *file_head(struct arena *arena, const char *path, size_t limit)
 {
     struct buf text = {0};
     struct stat info;
     int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (fd >= 0 && fstat(fd, &info) == 0 && S_ISREG(info.st_mode)) {
         char chunk[16 * KIB];
-        off_t at = from_end ? MAX(info.st_size - (off_t)limit, 0) : 0;
-        for (ssize_t got; (got = pread(fd, chunk, MIN(sizeof chunk, limit - text.length), at)) > 0;
-             at += got)
+        for (ssize_t got; (got = read(fd, chunk, MIN(sizeof chunk, limit - text.length))) > 0;)
             buf_add(&text, chunk, (size_t)got);
     }
     if (fd >= 0)
@@ -125,22 +130,12 @@ static char *read_part(struct arena *arena, const char *path, size_t limit, bool
     return buf_finish(&text, arena);
 }
 
-char *file_head(struct arena *arena, const char *path, size_t limit)
-{
-    return read_part(arena, path, limit, false);
-}
-
-char *file_tail(struct arena *arena, const char *path, size_t limit)
-{
-    return read_part(arena, path, limit, true);
-}
-
 int64_t file_modified_ms(const char *path)
 {
     struct stat info;
     if (stat(path, &info) < 0)
         return 0;
-    struct timespec written = info.st_mtim;
+    struct timespec written = system_written(&info);
     return (int64_t)written.tv_sec * 1000 + written.tv_nsec / 1000000;
 }
 
@@ -193,33 +188,15 @@ int file_write(const char *path, const char *bytes, size_t length, struct error 
     return status;
 }
 
+int file_make_executable(const char *path, struct error *err)
+{
+    return chmod(path, 0700) < 0 ? cannot_write(path, err) : 0;
+}
+
 int file_open_log(const char *path)
 {
     return open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600);
 }
-
-#ifdef MFD_CLOEXEC
-static void close_descriptor(void *fd)
-{
-    close(*(int *)fd);
-}
-
-const char *file_in_memory(struct arena *arena, const char *bytes, size_t length)
-{
-    int *fd = arena_alloc(arena, sizeof *fd);
-    if ((*fd = memfd_create("consult", MFD_CLOEXEC)) < 0)
-        return NULL;
-    arena_defer(arena, close_descriptor, fd);
-    const char *path = arena_printf(arena, "/proc/self/fd/%d", *fd);
-    return file_write_fd(*fd, bytes, length) == 0 && access(path, R_OK) == 0 ? path : NULL;
-}
-#else
-const char *file_in_memory(struct arena *arena, const char *bytes, size_t length)
-{
-    (void)arena, (void)bytes, (void)length;
-    return NULL;
-}
-#endif
 
 int file_make_folder(const char *path, struct error *err)
 {

@@ -6,6 +6,8 @@
 #include "base/str.h"
 #include "os/path.h"
 #include "os/self.h"
+#include "setup/copy.h"
+#include "setup/latest.h"
 
 #define MASK "***"
 #define RANDOM_RUN 16
@@ -16,10 +18,15 @@
 
 struct server entry_server(struct arena *arena, const char *home)
 {
-    const char *program = self_path(arena, ENTRY_NAME);
+    const char *source = self_is_passing(arena) ? self_file(arena) : NULL;
     const char *usual = path_absolute(arena, NULL, "~/.consult/");
     bool is_usual = str_eq(path_join(arena, home, ""), usual);
-    return (struct server){program, is_usual ? NULL : home};
+    return (struct server){
+        .program = source ? copy_program(arena, home) : self_path(arena, ENTRY_NAME),
+        .home = is_usual ? NULL : home,
+        .source = source,
+        .release = latest_own_release(arena),
+    };
 }
 
 const char **entry_words(struct arena *arena, const json_t *entry)
@@ -34,6 +41,13 @@ const char **entry_words(struct arena *arena, const json_t *entry)
     if (json_array_size(words))
         json_array_extend(words, js_at(entry, nested ? "command.args" : "args"));
     return js_names(arena, words);
+}
+
+const char *entry_target(struct arena *arena, const json_t *entry)
+{
+    const char **words = entry_words(arena, entry);
+    const char *release = latest_release_of(words);
+    return release ? release : *words;
 }
 
 static const char *env_field(const struct host *host)
@@ -68,9 +82,11 @@ bool entry_is_ours(struct arena *arena, const struct server *server, const char 
                    const json_t *entry)
 {
     const char **words = entry_words(arena, entry);
-    if (!*words)
+    const char *target = entry_target(arena, entry);
+    if (!target)
         return false;
-    return leads_to(arena, *words, server->program) || str_eq(*words, known) ||
+    return leads_to(arena, target, server->program) || str_eq(target, known) ||
+           str_eq(target, server->release) ||
            (str_eq(path_name(*words), ENTRY_NAME) && str_index(words, "serve") > 0);
 }
 
@@ -127,27 +143,68 @@ static void add_missing(json_t *object, json_t *defaults)
     json_object_update_missing(object, defaults);
 }
 
+/* The words that come before consult's own arguments. */
+static const char *const *new_start(struct arena *arena, const struct server *server,
+                                    const char *const *old)
+{
+    const char **words = NULL;
+    if (server->start == ENTRY_LATEST)
+        words = latest_words(arena, server->release, NULL);
+    else if (server->start == ENTRY_AS_BEFORE && latest_release_of(old))
+        words = latest_words(arena, latest_release_of(old), *old);
+    if (!words) {
+        words = arena_array(arena, 2, sizeof *words);
+        words[0] = entry_choose_program(arena, *old, server->program);
+    }
+    return words;
+}
+
+/* Sets the PATH that npx needs, and takes out one that was set for it. The user's own stays. */
+static void follow_npx(struct arena *arena, const struct host *host, json_t *entry,
+                       const char *const *old)
+{
+    const char *wanted = latest_search_path(arena, entry_words(arena, entry));
+    json_t *env = entry_env(host, entry);
+    if (str_eq(js_str(env, "PATH"), latest_search_path(arena, old))) {
+        json_object_del(env, "PATH");
+        if (!wanted && !json_object_size(env))
+            json_object_del(entry, env_field(host));
+    }
+    if (wanted && !js_at(env, "PATH"))
+        js_set_str(make_env(host, entry), "PATH", wanted);
+}
+
 json_t *entry_build(struct arena *arena, const struct host *host, const struct server *server,
                     const json_t *ours)
 {
     json_t *entry = js_own(arena, must(ours ? json_deep_copy(ours) : json_object()));
     const char **old = entry_words(arena, ours);
-    json_t *program = js_text(entry_choose_program(arena, *old, server->program));
+    const char *const *start = new_start(arena, server, old);
     if (host->type && !ours)
         js_set_str(entry, "type", host->type);
-    json_t *command = js_set(entry, "command", host->command_is_list ? json_array() : program);
+    json_t *command =
+        js_set(entry, "command", host->command_is_list ? json_array() : js_text(*start++));
     json_t *args = host->command_is_list ? command : js_set(entry, "args", json_array());
-    if (host->command_is_list)
-        js_push(command, program);
+    for (; *start; start++)
+        js_push(args, js_text(*start));
+    const char **rest = old + (latest_release_of(old) ? LATEST_WORDS : *old != NULL);
     double timeout_s = set_timeout(&host->timeout, entry);
-    json_array_extend(args, js_own(arena, new_arguments(arena, old + (*old != NULL), timeout_s)));
+    json_array_extend(args, js_own(arena, new_arguments(arena, rest, timeout_s)));
 
     add_missing(entry, js_read(arena, host->extras));
     if (js_at(ours, "command.env"))
         json_object_update(make_env(host, entry), entry_env(host, ours));
     if (server->home)
         js_set_str(make_env(host, entry), "CONSULT_HOME", server->home);
+    follow_npx(arena, host, entry, old);
     return entry;
+}
+
+json_t *entry_snippet(struct arena *arena, const struct server *server)
+{
+    static const struct host any = {.key = "mcpServers"};
+    json_t *entry = entry_build(arena, &any, server, NULL);
+    return js_own(arena, must(json_pack("{s{sO}}", any.key, ENTRY_NAME, entry)));
 }
 
 json_t *entry_inherit(struct arena *arena, const struct host *host, json_t *entry,

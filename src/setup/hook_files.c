@@ -35,9 +35,6 @@ struct visit {
     const struct document *document;
 };
 
-/* Changes the file and fills in its row. It gives what document_save() gave, or -1. */
-typedef int hook_step(struct tour *tour, const struct visit *visit, json_t *row, struct error *err);
-
 static const struct host *agent_of(struct arena *arena, const struct hook_file *file)
 {
     struct error unknown;
@@ -74,12 +71,25 @@ static int plan_removal(const struct record *record, const struct visit *visit,
 static struct server server_for(const struct server *server, const struct visit *visit)
 {
     const char *old = js_str(visit->receipt, "program");
-    return (struct server){entry_choose_program(visit->document->arena, old, server->program),
-                           server->home};
+    const char *program = entry_choose_program(visit->document->arena, old, server->program);
+    return (struct server){.program = program, .home = server->home};
 }
 
-static int add_to(struct tour *tour, const struct visit *visit, json_t *row, struct error *err)
+static const struct visit *open_visit(const struct record *record, const struct hook_file *file,
+                                      const char *path, struct error *err)
 {
+    struct visit *visit = arena_alloc(record->arena, sizeof *visit);
+    *visit = (struct visit){file, path, record_find(record, &file->host, path),
+                            document_open(record->arena, path, &edit_jsonc, err)};
+    return visit->document ? visit : NULL;
+}
+
+static int add_to(struct tour *tour, const char *path, const void *file, json_t *row,
+                  struct error *err)
+{
+    const struct visit *visit = open_visit(tour->record, file, path, err);
+    if (!visit)
+        return -1;
     const struct document *document = visit->document;
     struct server server = server_for(&tour->server, visit);
     struct record_change change = {&visit->file->host, visit->path, document,
@@ -105,8 +115,13 @@ static int add_to(struct tour *tour, const struct visit *visit, json_t *row, str
     return document_save(document, document_encode(document, edit.text), err);
 }
 
-static int remove_from(struct tour *tour, const struct visit *visit, json_t *row, struct error *err)
+static int remove_from(struct tour *tour, const char *path, const void *data, json_t *row,
+                       struct error *err)
 {
+    const struct hook_file *file = data;
+    const struct visit *visit = open_visit(tour->record, file, path, err);
+    if (!visit) /* a broken file that we never touched is none of our business */
+        return record_find(tour->record, &file->host, path) ? -1 : 0;
     struct hook_edit edit;
     struct content content;
     if (plan_removal(tour->record, visit, &edit, &content, err) < 0)
@@ -125,37 +140,12 @@ static int remove_from(struct tour *tour, const struct visit *visit, json_t *row
     return record_forget(tour->record, visit->receipt, false, err);
 }
 
-static bool open_visit(const struct record *record, const struct hook_file *file, const char *path,
-                       struct visit *visit, struct error *err)
-{
-    *visit = (struct visit){file, path, record_find(record, &file->host, path),
-                            document_open(record->arena, path, &edit_jsonc, err)};
-    return visit->document != NULL;
-}
-
-static void visit_file(struct tour *tour, const struct hook_file *file, const char *path,
-                       hook_step *step)
-{
-    struct error err;
-    json_t *row = NULL;
-    int status = USER_FILE_CHANGED;
-    for (int i = 0; i < DOCUMENT_ATTEMPTS && status == USER_FILE_CHANGED; i++) {
-        row = tour_row(tour, agent_of(tour->arena, file), path);
-        struct visit visit;
-        if (open_visit(tour->record, file, path, &visit, &err))
-            status = step(tour, &visit, row, &err);
-        else /* a broken file that we never touched, and need not, is none of our business */
-            status = step == add_to || visit.receipt ? -1 : 0;
-    }
-    tour_report(tour, "hooks", row, status == 0 ? NULL : &err);
-}
-
 void hook_files_add(struct tour *tour)
 {
     for (const struct hook_file *file = hook_files; file->agent; file++) {
         const struct host *agent = agent_of(tour->arena, file);
         if (tour_includes(tour, agent, host_is_here(tour->arena, agent)))
-            visit_file(tour, file, host_file(tour->arena, &file->host), add_to);
+            tour_edit(tour, "hooks", agent, host_file(tour->arena, &file->host), add_to, file);
     }
 }
 
@@ -164,7 +154,7 @@ void hook_files_remove(struct tour *tour, bool for_all)
     for (const struct hook_file *file = hook_files; file->agent; file++)
         if (for_all || tour_includes(tour, agent_of(tour->arena, file), true))
             for (const char **path = record_files(tour->record, &file->host); *path; path++)
-                visit_file(tour, file, *path, remove_from);
+                tour_edit(tour, "hooks", agent_of(tour->arena, file), *path, remove_from, file);
 }
 
 static void check_file(const struct visit *visit, const struct server *server, bool wanted,
@@ -202,11 +192,11 @@ void hook_files_check(const struct catalog *catalog, bool wanted, json_t *checks
     const struct record *record = record_load(arena, catalog->home, &err);
     for (const struct hook_file *file = hook_files; record && server.program && file->agent;
          file++) {
-        struct visit visit;
         if (!host_is_here(arena, agent_of(arena, file)))
             continue;
-        if (open_visit(record, file, host_file(arena, &file->host), &visit, &err))
-            check_file(&visit, &server, wanted, checks);
+        const struct visit *visit = open_visit(record, file, host_file(arena, &file->host), &err);
+        if (visit)
+            check_file(visit, &server, wanted, checks);
         else if (wanted)
             checks_add(checks, "hooks", file->agent, CHECK_FAULT, err.message);
     }

@@ -8,9 +8,11 @@
 #include "base/utf8.h"
 #include "catalog/vault.h"
 #include "os/path.h"
+#include "setup/copy.h"
 #include "setup/hook_files.h"
+#include "setup/latest.h"
+#include "setup/pi_extension.h"
 #include "setup/preview.h"
-#include "setup/registration.h"
 #include "setup/switches.h"
 #include "setup/tour.h"
 
@@ -47,8 +49,8 @@ static void note_surprises(const struct tour *tour, const struct survey *survey,
                   home);
     if (entry_is_off(entry))
         tour_note(row, "The entry is switched off. Switch it on there to use consult.");
-    if (survey->extension)
-        tour_note(row, "The extension %s is installed too. It is no MCP server, so it stays.",
+    if (survey->extension && !tour->options->replace)
+        tour_note(row, "The extension %s is installed too. `--replace` swaps it for ours.",
                   survey->extension);
 }
 
@@ -72,7 +74,7 @@ static int write_entry(struct tour *tour, const struct survey *survey, const jso
         .path = survey->path,
         .document = document,
         .text = text,
-        .program = *entry_words(tour->arena, entry),
+        .program = entry_target(tour->arena, entry),
         .replaced = replaced,
         .original = undoing.content,
     };
@@ -156,6 +158,21 @@ static int check_server(const struct server *server, struct error *err)
     return 0;
 }
 
+/* Makes sure that the server's program will still be there once a passing one has gone. */
+static int keep_program(const struct tour *tour, const struct catalog *catalog, struct error *err)
+{
+    const struct server *server = &tour->server;
+    if (!server->source || (server->start == ENTRY_LATEST && !peer_features(catalog).messages))
+        return 0;
+    js_push(js_at(tour->result, "warnings"),
+            js_text(arena_printf(tour->arena,
+                                 "This consult runs from a package manager's cache, which does not "
+                                 "last, so a copy is kept as %s. To upgrade the copy, run "
+                                 "`install` from a newer release.",
+                                 path_display(tour->arena, server->program))));
+    return tour->options->dry_run ? 0 : copy_make(tour->arena, server->source, catalog->home, err);
+}
+
 static void follow_messages(struct tour *tour, const struct catalog *catalog)
 {
     if (peer_features(catalog).messages)
@@ -168,7 +185,10 @@ int install_hooks(const struct catalog *catalog, json_t *result, struct error *e
 {
     const struct install_options options = {.hosts = (const char *const[]){NULL}};
     struct tour *tour = tour_begin(catalog->arena, catalog->home, &options, result, err);
-    if (!tour || (peer_features(catalog).messages && check_server(&tour->server, err) < 0))
+    if (!tour)
+        return -1;
+    if (peer_features(catalog).messages &&
+        (check_server(&tour->server, err) < 0 || keep_program(tour, catalog, err) < 0))
         return -1;
     follow_messages(tour, catalog);
     return 0;
@@ -180,15 +200,18 @@ int install_run(struct catalog *catalog, const struct install_options *options, 
     struct arena *arena = catalog->arena;
     struct tour *tour = tour_begin(arena, catalog->home, options, result, err);
     if (!tour || check_server(&tour->server, err) < 0 ||
-        switches_set(catalog, options->switches, options->dry_run, result, err) < 0)
+        (options->start == ENTRY_LATEST && latest_check(arena, err) < 0) ||
+        switches_set(catalog, options->switches, options->dry_run, result, err) < 0 ||
+        keep_program(tour, catalog, err) < 0)
         return -1;
     js_set_str(result, "program", tour->server.program);
     for (const struct host *host = hosts; host->name; host++)
         if (tour_includes(tour, host, host_is_here(arena, host)))
             tour_visit(tour, host, host_file(arena, host), install_in);
+    pi_extension_add(tour);
     follow_messages(tour, catalog);
     if (!json_array_size(js_at(result, "hosts")))
-        json_object_set(result, "snippet", registration_snippet(catalog));
+        json_object_set(result, "snippet", entry_snippet(arena, &tour->server));
 
     struct error fault;
     if (!options->dry_run && agents_record_places(catalog, &fault) < 0)

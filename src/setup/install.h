@@ -3,17 +3,19 @@
  * the others go on. The result has `dry_run`, `complete` (no file was left alone), `restart` (the
  * titles of the hosts that changed), `warnings`, and `hosts`: [{host, title, file, action, problem,
  * notes, diff}]. `action` is added, updated, replaced, removed, restored, unchanged or left_alone.
- * `hooks` has the same rows for hook files.
+ * `hooks` and `extensions` have the same rows, for hook files and for Pi's settings.
  */
 #ifndef SETUP_INSTALL_H
 #define SETUP_INSTALL_H
 
 #include "catalog/catalog.h"
+#include "setup/entry.h"
 
 struct install_options {
     const char *const *hosts; /* NULL-ended; empty for every host that is here */
     bool replace;             /* swap the entries of the tools that consult replaces */
     bool dry_run;
+    enum entry_start start;
     const json_t *switches; /* the wishes for switches_set(), or NULL */
 };
 

@@ -44,7 +44,7 @@ struct record_change {
     const char *path;
     const struct document *document;
     const char *text;        /* what it will write */
-    const char *program;     /* what the entry will run */
+    const char *program;     /* what the entry will start: see entry_target() */
     const json_t *replaced;  /* the names of the entries that it swaps for ours */
     struct content original; /* what uninstall should then leave */
 };

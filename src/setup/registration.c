@@ -2,8 +2,10 @@
 
 #include "base/alloc.h"
 #include "base/str.h"
+#include "os/file.h"
 #include "os/path.h"
 #include "os/process.h"
+#include "setup/latest.h"
 #include "setup/survey.h"
 
 static void set_state(json_t *row, const char *state, const char *problem)
@@ -16,16 +18,17 @@ static void set_state(json_t *row, const char *state, const char *problem)
 static const char *staleness(const struct survey *survey, const struct server *server)
 {
     struct arena *arena = survey->arena;
-    const char *program = *entry_words(arena, survey->ours);
+    const char **words = entry_words(arena, survey->ours), *program = *words;
     if (*program != '/')
         return "The entry relies on PATH, which hosts often strip.";
     if (!process_find(arena, program))
         return arena_printf(arena, "The entry runs %s, which is gone.",
                             path_display(arena, program));
-    if (server->program && !str_eq(path_real(arena, program), path_real(arena, server->program)))
+    if (server->program && !latest_release_of(words) &&
+        !str_eq(path_real(arena, program), path_real(arena, server->program)))
         return arena_printf(arena, "The entry runs another copy of consult, %s.",
                             path_display(arena, program));
-    struct server same = {program, server->home};
+    struct server same = {.program = program, .home = server->home};
     if (!json_equal(survey->ours, entry_build(arena, survey->host, &same, survey->ours)))
         return "The entry's time-out, approval or home folder is out of date.";
     return NULL;
@@ -88,10 +91,9 @@ json_t *registration_report(struct catalog *catalog)
 
 json_t *registration_snippet(struct catalog *catalog)
 {
-    static const struct host any = {.key = "mcpServers"};
-    struct arena *arena = catalog->arena;
-    struct server server = entry_server(arena, catalog->home);
+    struct server server = entry_server(catalog->arena, catalog->home);
+    if (server.source && !file_exists(server.program)) /* only `install` makes the copy */
+        server.program = server.source;
     server.program = server.program ? server.program : ENTRY_NAME;
-    json_t *entry = entry_build(arena, &any, &server, NULL);
-    return js_own(arena, must(json_pack("{s{sO}}", any.key, ENTRY_NAME, entry)));
+    return entry_snippet(catalog->arena, &server);
 }

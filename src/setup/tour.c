@@ -19,15 +19,18 @@ struct tour *tour_begin(struct arena *arena, const char *home,
     *tour = (struct tour){
         .arena = arena,
         .options = options,
+        .home = home,
         .server = entry_server(arena, home),
         .record = record_load(arena, home, err),
         .result = result,
         .visited = js_own(arena, must(json_object())),
     };
+    tour->server.start = options->start;
     js_set_bool(result, "dry_run", options->dry_run);
     js_set_bool(result, "complete", true);
     js_set(result, "hosts", json_array());
     js_set(result, "hooks", json_array());
+    js_set(result, "extensions", json_array());
     js_set(result, "restart", json_array());
     js_set(result, "warnings", json_array());
     return tour->record ? tour : NULL;
@@ -49,7 +52,7 @@ void tour_note(json_t *row, const char *format, ...)
     buf_release(&note);
 }
 
-json_t *tour_row(const struct tour *tour, const struct host *host, const char *path)
+static json_t *new_row(const struct tour *tour, const struct host *host, const char *path)
 {
     struct arena *arena = tour->arena;
     json_t *row = js_own(arena, must(json_object()));
@@ -79,20 +82,7 @@ static int step_once(struct tour *tour, const struct survey *survey, json_t *row
     return 0;
 }
 
-void tour_visit(struct tour *tour, const struct host *host, const char *path, tour_step *step)
-{
-    struct error err;
-    json_t *row = NULL;
-    int status = USER_FILE_CHANGED;
-    for (int i = 0; i < DOCUMENT_ATTEMPTS && status == USER_FILE_CHANGED; i++) {
-        row = tour_row(tour, host, path);
-        const struct survey *survey = survey_take(tour->record, &tour->server, host, path, &err);
-        status = survey ? step_once(tour, survey, row, step, &err) : -1;
-    }
-    tour_report(tour, "hosts", row, status == 0 ? NULL : &err);
-}
-
-void tour_report(struct tour *tour, const char *list, json_t *row, const struct error *problem)
+static void report(struct tour *tour, const char *list, json_t *row, const struct error *problem)
 {
     if (problem) {
         js_set_str(row, "action", "left_alone");
@@ -107,4 +97,36 @@ void tour_report(struct tour *tour, const char *list, json_t *row, const struct 
     if (action && !js_str(row, "problem") && !str_eq(action, "unchanged") &&
         str_index(js_names(tour->arena, restart), title) < 0)
         js_push(restart, js_text(title));
+}
+
+bool tour_edit(struct tour *tour, const char *list, const struct host *host, const char *path,
+               tour_editor *edit, const void *data)
+{
+    struct error err;
+    json_t *row = NULL;
+    int status = USER_FILE_CHANGED;
+    for (int i = 0; i < DOCUMENT_ATTEMPTS && status == USER_FILE_CHANGED; i++) {
+        row = new_row(tour, host, path);
+        status = edit(tour, path, data, row, &err);
+    }
+    report(tour, list, row, status == 0 ? NULL : &err);
+    return status == 0;
+}
+
+struct errand {
+    const struct host *host;
+    tour_step *step;
+};
+
+static int survey_and_step(struct tour *tour, const char *path, const void *data, json_t *row,
+                           struct error *err)
+{
+    const struct errand *errand = data;
+    const struct survey *survey = survey_take(tour->record, &tour->server, errand->host, path, err);
+    return survey ? step_once(tour, survey, row, errand->step, err) : -1;
+}
+
+void tour_visit(struct tour *tour, const struct host *host, const char *path, tour_step *step)
+{
+    tour_edit(tour, "hosts", host, path, survey_and_step, &(struct errand){host, step});
 }

@@ -2,7 +2,9 @@
 
 #include "os/file.h"
 #include "os/path.h"
+#include "setup/copy.h"
 #include "setup/hook_files.h"
+#include "setup/pi_extension.h"
 #include "setup/preview.h"
 #include "setup/tour.h"
 
@@ -59,10 +61,13 @@ int uninstall_run(struct arena *arena, const char *home, const struct install_op
             if (tour_includes(tour, host, true))
                 tour_visit(tour, host, *file, uninstall_from);
     hook_files_remove(tour, false);
+    pi_extension_remove(tour);
     for (size_t i = json_array_size(receipts); i && !options->dry_run; i--) {
         const char **folders = js_names(arena, js_at(json_array_get(receipts, i - 1), "folders"));
         for (; *folders; folders++)
             user_file_discard_folder(*folders);
     }
+    if (!options->dry_run && !json_array_size(tour->record->receipts))
+        copy_discard(arena, home);
     return 0;
 }
