@@ -4,6 +4,9 @@
 
 #include "base/arena.h"
 
+/* It lasts as long as the block that it is written in. */
+#define LIST(...) ((const char *const[]){__VA_ARGS__, NULL})
+
 size_t list_length(const char *const *list);
 
 /* A new list of the same strings: those of `first`, then those of `second`. */

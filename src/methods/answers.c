@@ -13,13 +13,21 @@ enum {
     MOST_EXTRACTIONS = 2
 };
 
+int answers_seat(const struct setup *setup, const struct panel *panel, json_t *inputs,
+                 struct error *err)
+{
+    if (!panel || question_resolve(setup, inputs, err) < 0)
+        return -1;
+    js_set(inputs, "panel", panel_to_json(panel));
+    js_set(inputs, "left_out", json_incref(panel->left_out));
+    return 0;
+}
+
 struct panel *answers_resolve(const struct setup *setup, json_t *inputs, struct error *err)
 {
     struct panel *panel = panel_seat(setup->catalog, setup->args, err);
-    if (!panel || question_resolve(setup, inputs, err) < 0)
+    if (answers_seat(setup, panel, inputs, err) < 0)
         return NULL;
-    js_set(inputs, "panel", panel_to_json(panel));
-    js_set(inputs, "left_out", json_incref(panel->left_out));
 
     const json_t *wanted = js_at(setup->args, "extract_capsules");
     if (json_is_false(wanted))

@@ -21,7 +21,11 @@ struct answers {
     size_t count, usable;
 };
 
-/* Seats the panel, and adds it and the question to the inputs. */
+/* Adds a panel, and the question for it, to the inputs. A NULL panel passes an earlier error on. */
+int answers_seat(const struct setup *setup, const struct panel *panel, json_t *inputs,
+                 struct error *err);
+
+/* The same for the panel that the arguments name, whose members will be asked for capsules. */
 struct panel *answers_resolve(const struct setup *setup, json_t *inputs, struct error *err);
 
 /* Ends a member's prompt: the instructions, and then the request for its capsule. */

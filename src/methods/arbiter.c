@@ -107,7 +107,7 @@ static void take_gaps(struct arena *arena, struct verdict *verdict, const json_t
             continue;
         js_push(gaps, js_text(blind_restore(arena, blind, text)));
         buf_separate(&list, "\n");
-        buf_printf(&list, "- %s", blind_forget(arena, blind, text));
+        buf_printf(&list, "- %s", blind_forget(arena, blind, text, "another adviser"));
     }
     verdict->gaps =
         list.length ? buf_finish(&list, arena) : "- It named none, but was not yet satisfied.";

@@ -17,12 +17,7 @@
 static int resolve_panel(const struct setup *setup, const json_t *names, json_t *inputs,
                          struct error *err)
 {
-    const struct panel *panel = panel_seat_agents(setup->catalog, names, err);
-    if (!panel || question_resolve(setup, inputs, err) < 0)
-        return -1;
-    js_set(inputs, "panel", panel_to_json(panel));
-    js_set(inputs, "left_out", json_incref(panel->left_out));
-    return 0;
+    return answers_seat(setup, panel_seat_agents(setup->catalog, names, err), inputs, err);
 }
 
 static int resolve_many(const struct setup *setup, json_t *inputs, struct error *err)

@@ -101,10 +101,11 @@ const char *blind_restore(struct arena *arena, const struct blind *blind, const 
     return buf_finish(&out, arena);
 }
 
-const char *blind_forget(struct arena *arena, const struct blind *blind, const char *text)
+const char *blind_forget(struct arena *arena, const struct blind *blind, const char *text,
+                         const char *stand_in)
 {
-    static const struct panellist nobody = {.slug = "another adviser"};
-    static const struct seat empty = {.who = &nobody};
+    const struct panellist nobody = {.slug = stand_in};
+    const struct seat empty = {.who = &nobody};
     struct blind nameless = *blind;
     for (size_t i = 0; i < nameless.count; i++)
         nameless.seats[i] = &empty;
@@ -197,13 +198,11 @@ const char *blind_mask(struct arena *arena, const char *text, const char *const 
     return text;
 }
 
-static const char *masked_prose(struct arena *arena, const json_t *inputs, const struct seat *seat)
+const char *blind_mask_author(struct arena *arena, const char *text, const struct panellist *who,
+                              const json_t *families)
 {
-    const struct panellist *who = seat->who;
-    const json_t *family = json_object_get(js_at(inputs, "families"), who->family);
-    const char *text = blind_mask(arena, answers_whole_text(arena, seat),
-                                  (const char *[]){who->id, who->model, NULL});
-    return blind_mask(arena, text, js_names(arena, family));
+    text = blind_mask(arena, text, (const char *[]){who->id, who->model, NULL});
+    return blind_mask(arena, text, js_names(arena, json_object_get(families, who->family)));
 }
 
 void blind_quote(struct arena *arena, const json_t *inputs, const struct blind *blind,
@@ -222,9 +221,11 @@ void blind_quote(struct arena *arena, const json_t *inputs, const struct blind *
                                                      : NULL,
             NULL,
         };
-        struct part content = {.text = masked_prose(arena, inputs, seat),
-                               .label = arena_printf(arena, "the answer of %s", seat->who->slug),
-                               .rank = RANK_ANSWER};
+        const char *text = answers_whole_text(arena, seat);
+        struct part content = {
+            .text = blind_mask_author(arena, text, seat->who, js_at(inputs, "families")),
+            .label = arena_printf(arena, "the answer of %s", seat->who->slug),
+            .rank = RANK_ANSWER};
         question_quote(arena, prompt, "answer", attributes, &content);
     }
 }

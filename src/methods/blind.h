@@ -28,10 +28,15 @@ void blind_quote(struct arena *arena, const json_t *inputs, const struct blind *
 /* The text with slugs for labels, in any of the ways that models write them. */
 const char *blind_restore(struct arena *arena, const struct blind *blind, const char *text);
 
-/* The text with "another adviser" for each label, for a reader who was given other labels. */
-const char *blind_forget(struct arena *arena, const struct blind *blind, const char *text);
+/* The text with `stand_in` for each label, for a reader who was given other labels. */
+const char *blind_forget(struct arena *arena, const struct blind *blind, const char *text,
+                         const char *stand_in);
 
 /* Takes out where an author names itself ("As Claude, ..."), given its family's names. */
 const char *blind_mask(struct arena *arena, const char *text, const char *const *names);
+
+/* The same by every name that this author has. `families` is the catalogue's table of them. */
+const char *blind_mask_author(struct arena *arena, const char *text, const struct panellist *who,
+                              const json_t *families);
 
 #endif

@@ -93,12 +93,9 @@ static const char *without_introductions(const struct setup *setup, const char *
                                          const json_t *panel)
 {
     const json_t *families = js_at(setup->catalog->settings, "families");
-    js_each (member, panel) {
-        const struct panellist *who = panellist_from_json(setup->arena, member);
-        text = blind_mask(setup->arena, text, (const char *[]){who->id, who->model, NULL});
-        text = blind_mask(setup->arena, text,
-                          js_names(setup->arena, json_object_get(families, who->family)));
-    }
+    js_each (member, panel)
+        text = blind_mask_author(setup->arena, text, panellist_from_json(setup->arena, member),
+                                 families);
     return text;
 }
 

@@ -23,6 +23,13 @@ static void screen_attachment(const struct setup *setup, json_t *attachment)
     js_set(attachment, "redacted", json_incref(found));
 }
 
+void question_take_effort(const struct setup *setup, json_t *inputs)
+{
+    js_copy(inputs, js_at(setup->catalog->settings, "defaults"), "effort");
+    js_copy(inputs, setup->args, "effort");
+    js_copy(inputs, setup->args, "max_output_tokens");
+}
+
 int question_gather(const struct setup *setup, json_t *inputs, struct error *err)
 {
     json_t *attachments =
@@ -33,9 +40,7 @@ int question_gather(const struct setup *setup, json_t *inputs, struct error *err
         screen_attachment(setup, attachment);
     js_set_str(inputs, "prompt", js_str_or(setup->args, "prompt", js_str(setup->args, "question")));
     js_set(inputs, "attachments", json_incref(attachments));
-    js_copy(inputs, js_at(setup->catalog->settings, "defaults"), "effort");
-    js_copy(inputs, setup->args, "effort");
-    js_copy(inputs, setup->args, "max_output_tokens");
+    question_take_effort(setup, inputs);
 
     /* If nobody named a folder and the server's own is not allowed, advisors get an empty one. */
     const char *folder = outbound_folder(setup, err);

@@ -4,7 +4,10 @@
 
 #include "methods/method.h"
 
-/* Adds `prompt` (or `question`), `attachments`, `cwd`, `effort` and `max_output_tokens`. */
+/* Adds `effort`, from the arguments or else the settings, and `max_output_tokens`. */
+void question_take_effort(const struct setup *setup, json_t *inputs);
+
+/* Adds those, `prompt` (or `question`), `attachments` and `cwd`. */
 int question_gather(const struct setup *setup, json_t *inputs, struct error *err);
 
 /* The same, with passages of any stored documents that the arguments name. */

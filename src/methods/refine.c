@@ -103,7 +103,7 @@ static void merge(struct refinement *state, struct answers *next, const struct b
     for (size_t i = 0; i < next->count; i++) {
         struct seat *seat = &next->seats[i];
         if (answer_is_usable(seat->answer)) {
-            seat->prose = blind_forget(arena, &seen[i], seat->prose);
+            seat->prose = blind_forget(arena, &seen[i], seat->prose, "another adviser");
         } else if (answer_is_usable(state->answers->seats[i].answer)) {
             run_shortfall(
                 state->run,

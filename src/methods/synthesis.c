@@ -61,9 +61,8 @@ struct request synthesis_forecast(struct arena *arena, const json_t *inputs, siz
     return request;
 }
 
-/* Left to choose, consult does not ask a model to synthesise that has just failed to answer. */
-static struct panel *writers_for(struct arena *arena, const json_t *inputs,
-                                 const struct answers *answers)
+struct panel *synthesis_writers(struct arena *arena, const json_t *inputs,
+                                const struct answers *answers)
 {
     struct panel *writers = panel_from_json(arena, js_at(inputs, "synthesisers"));
     if (js_true(inputs, "synthesisers_chosen"))
@@ -117,7 +116,7 @@ int synthesis_write(struct run *run, const json_t *inputs, const struct answers 
 {
     struct arena *arena = run_arena(run);
     struct blind blind = blind_shuffle(inputs, answers, run_seed(run, ROLE_SYNTHESIS));
-    const struct panel *writers = writers_for(arena, inputs, answers);
+    const struct panel *writers = synthesis_writers(arena, inputs, answers);
     if (!writers->count)
         return fail_with(err, ERROR_UPSTREAM, "There is no synthesis: name a synthesiser.");
 

@@ -11,6 +11,10 @@ int synthesis_resolve(const struct setup *setup, const struct panel *panel, cons
 /* The request that will be made once so many have answered: for estimating and sharing money. */
 struct request synthesis_forecast(struct arena *arena, const json_t *inputs, size_t answers);
 
+/* Who to try in turn: those the user chose, or else the strongest few that have answered. */
+struct panel *synthesis_writers(struct arena *arena, const json_t *inputs,
+                                const struct answers *answers);
+
 /*
  * Asks the synthesiser, then its fallbacks, and sets `synthesis` and `synthesiser` in the outcome.
  * If none writes one, it fails with their causes.

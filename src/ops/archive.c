@@ -185,14 +185,16 @@ static int collect(struct op_call *call, struct run_record *record, int64_t *fre
 
 int archive_gc(struct op_call *call, json_t *result, struct error *err)
 {
+    struct arena *arena = call->site.arena;
+    const char *home = engine_home(call->site.engine);
     double days = js_num(call->args, "older_than_days", DEFAULT_AGE_DAYS);
+    int64_t age_ms = (int64_t)(days * DAY_MS), before_ms = clock_wall_ms() - age_ms;
     bool dry_run = js_true(call->args, "dry_run");
     struct store *store = op_store(call, err);
     struct run_records old;
     int64_t total, removed = 0, freed = 0;
     if (!store || runs_count_kept(store, &total, err) < 0 ||
-        runs_older(store, call->site.arena, clock_wall_ms() - (int64_t)(days * DAY_MS), &old, err) <
-            0)
+        runs_older(store, arena, before_ms, &old, err) < 0)
         return -1;
     for (size_t i = 0; i < old.count; i++) {
         int collected = collect(call, &old.list[i], &freed, err);
@@ -201,12 +203,12 @@ int archive_gc(struct op_call *call, json_t *result, struct error *err)
         removed += collected;
     }
     if (!dry_run)
-        uploads_sweep(call->site.arena, engine_home(call->site.engine), (int64_t)(days * DAY_MS));
-    if (!dry_run && mailbox_sweep(call->site.arena, engine_home(call->site.engine), store, err) < 0)
+        uploads_sweep(arena, home, age_ms);
+    if (!dry_run && mailbox_sweep(arena, home, store, err) < 0)
         return -1;
-    struct task_site site = {call->site.arena, store, engine_home(call->site.engine)};
+    struct task_site site = {arena, store, home};
     struct task_sweep tasks;
-    if (task_collect(&site, clock_wall_ms() - (int64_t)(days * DAY_MS), dry_run, &tasks, err) < 0)
+    if (task_collect(&site, before_ms, dry_run, &tasks, err) < 0)
         return -1;
     if ((removed || tasks.count) && !dry_run && store_compact(store, err) < 0)
         return -1;

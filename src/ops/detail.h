@@ -5,6 +5,7 @@
 #ifndef OPS_DETAIL_H
 #define OPS_DETAIL_H
 
+#include "base/edit.h"
 #include "ops/call.h"
 
 int detail_describe(struct op_call *call, json_t *result, struct error *err);
@@ -43,6 +44,5 @@ const char *detail_synthesis(struct arena *arena, const json_t *outcome);
 
 /* A new object with those of the NULL-ended `keys` that `from` has. */
 json_t *detail_pick(const json_t *from, const char *const *keys);
-#define KEYS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
 #endif

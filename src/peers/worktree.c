@@ -8,6 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/list.h"
 #include "base/str.h"
 #include "context/git.h"
 #include "context/git_layout.h"
@@ -15,7 +16,6 @@
 #include "os/path.h"
 
 #define LIST_LIMIT (64 * MIB)
-#define ARGS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
 /* Beside the worktree, and so out of the worker's reach. */
 static const char *kept_folder(struct arena *arena, const struct worktree *worktree)
@@ -27,6 +27,12 @@ static const char *kept_folder(struct arena *arena, const struct worktree *workt
 static const char *kept_link(struct arena *arena, const struct worktree *worktree)
 {
     return path_join(arena, kept_folder(arena, worktree), "link");
+}
+
+void worktree_release(struct arena *arena, const struct worktree *worktree)
+{
+    unlink(kept_link(arena, worktree));
+    rmdir(kept_folder(arena, worktree));
 }
 
 static int copy_link(const char *from, const char *to, struct error *err)
@@ -43,16 +49,16 @@ static int copy_link(const char *from, const char *to, struct error *err)
 static const char *commit_of(const struct git *git, const char *name, struct error *err)
 {
     const char *commit = arena_printf(git->arena, "%s^{commit}", name);
-    return git_line(git, ARGS("rev-parse", "--quiet", "--verify", commit), err);
+    return git_line(git, LIST("rev-parse", "--quiet", "--verify", commit), err);
 }
 
 static int find_note(const struct git *git, const char *base, const char **note, struct error *err)
 {
     const struct process_result *changes = git_run(
-        git, ARGS("status", "--porcelain", "--untracked-files=normal", "--ignore-submodules=dirty"),
+        git, LIST("status", "--porcelain", "--untracked-files=normal", "--ignore-submodules=dirty"),
         LIST_LIMIT, err);
     const char *filtered =
-        changes ? git_line(git, ARGS("grep", "-l", "filter=", base, "--", ".gitattributes"), err)
+        changes ? git_line(git, LIST("grep", "-l", "filter=", base, "--", ".gitattributes"), err)
                 : NULL;
     if (!filtered)
         return -1;
@@ -88,14 +94,14 @@ static int check_out(const struct git *repository, const struct worktree *worktr
     struct arena *arena = repository->arena;
     const char *link = path_join(arena, worktree->path, ".git");
     if (!git_change(repository,
-                    ARGS("worktree", "add", "--no-checkout", worktree->path, worktree->branch),
+                    LIST("worktree", "add", "--no-checkout", worktree->path, worktree->branch),
                     err) ||
         file_make_folder(kept_folder(arena, worktree), err) < 0 ||
         copy_link(link, kept_link(arena, worktree), err) < 0)
         return -1;
     /* Opened afresh, as the settings, and so the filters, can differ by branch. */
     const struct git *git = git_open(arena, NULL, worktree->path, err);
-    if (!git || !git_change(git, ARGS("reset", "--hard", "--no-recurse-submodules"), err))
+    if (!git || !git_change(git, LIST("reset", "--hard", "--no-recurse-submodules"), err))
         return -1;
     return make_inside(arena, inside, err);
 }
@@ -103,10 +109,9 @@ static int check_out(const struct git *repository, const struct worktree *worktr
 static void undo(const struct git *repository, const struct worktree *worktree)
 {
     struct error ignored;
-    git_change(repository, ARGS("worktree", "remove", "--force", worktree->path), &ignored);
-    git_change(repository, ARGS("branch", "-D", worktree->branch), &ignored);
-    unlink(kept_link(repository->arena, worktree));
-    rmdir(kept_folder(repository->arena, worktree));
+    git_change(repository, LIST("worktree", "remove", "--force", worktree->path), &ignored);
+    git_change(repository, LIST("branch", "-D", worktree->branch), &ignored);
+    worktree_release(repository->arena, worktree);
 }
 
 /* A resolved path, with nothing at it yet. */
@@ -145,7 +150,7 @@ int worktree_add(struct arena *arena, const char *home, const char *cwd, const c
     const char *path = new_path(arena, home, task_id, err);
     const char *branch = arena_printf(arena, "consult/%s", task_id);
     if (!path || find_note(git, base, note, err) < 0 ||
-        !git_change(git, ARGS("branch", "--no-track", branch, base), err))
+        !git_change(git, LIST("branch", "--no-track", branch, base), err))
         return -1;
 
     *worktree = (struct worktree){path, branch, base};
@@ -209,7 +214,7 @@ static const struct git *reclaim(struct arena *arena, const struct worktree *wor
 static int default_setting(const struct git *git, const char *key, const char *value,
                            struct error *err)
 {
-    const char *set = git_line(git, ARGS("config", "--get", key), err);
+    const char *set = git_line(git, LIST("config", "--get", key), err);
     if (set && !*set)
         git_override(git, key, value);
     return set ? 0 : -1;
@@ -219,11 +224,11 @@ static int default_setting(const struct git *git, const char *key, const char *v
 static const char *commit_files(const struct git *git, const char *tip, const char *message,
                                 struct error *err)
 {
-    if (!git_change(git, ARGS("add", "--all", "--sparse"), err))
+    if (!git_change(git, LIST("add", "--all", "--sparse"), err))
         return NULL;
-    const char *tree = git_change(git, ARGS("write-tree"), err);
+    const char *tree = git_change(git, LIST("write-tree"), err);
     const char *before =
-        tree ? git_line(git, ARGS("rev-parse", arena_printf(git->arena, "%s^{tree}", tip)), err)
+        tree ? git_line(git, LIST("rev-parse", arena_printf(git->arena, "%s^{tree}", tip)), err)
              : NULL;
     if (!before)
         return NULL;
@@ -233,7 +238,7 @@ static const char *commit_files(const struct git *git, const char *tip, const ch
         default_setting(git, "user.email", "consult@localhost", err) < 0)
         return NULL;
     /* Nobody is there to unlock a key, and the user has not yet vouched for this work. */
-    return git_change(git, ARGS("commit-tree", "--no-gpg-sign", "-p", tip, "-m", message, tree),
+    return git_change(git, LIST("commit-tree", "--no-gpg-sign", "-p", tip, "-m", message, tree),
                       err);
 }
 
@@ -241,7 +246,7 @@ static json_t *summarise(const struct git *git, const char *base, const char *ti
                          struct error *err)
 {
     const struct process_result *list =
-        git_run(git, ARGS("diff-tree", "-r", "-z", "--numstat", base, tip), LIST_LIMIT, err);
+        git_run(git, LIST("diff-tree", "-r", "-z", "--numstat", base, tip), LIST_LIMIT, err);
     if (!list)
         return NULL;
     json_t *summary = js_own(git->arena, json_object());
@@ -278,8 +283,8 @@ json_t *worktree_finish(struct arena *arena, const struct worktree *worktree, co
     const char *tip = git ? commit_of(git, ref, err) : NULL;
     if (tip)
         tip = commit_files(git, *tip ? tip : worktree->base, message, err);
-    if (!tip || !git_change(git, ARGS("update-ref", "--no-deref", ref, tip), err) ||
-        !git_change(git, ARGS("symbolic-ref", "HEAD", ref), err))
+    if (!tip || !git_change(git, LIST("update-ref", "--no-deref", ref, tip), err) ||
+        !git_change(git, LIST("symbolic-ref", "HEAD", ref), err))
         return NULL;
     return summarise(git, worktree->base, tip, err);
 }

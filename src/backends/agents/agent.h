@@ -6,14 +6,12 @@
 #define BACKENDS_AGENTS_AGENT_H
 
 #include "base/json.h"
+#include "base/list.h"
 
 struct confinement;
 struct past;
 struct seat;
 struct turn;
-
-/* A NULL-ended list of strings. */
-#define LIST(...) ((const char *const[]){__VA_ARGS__, NULL})
 
 /* Where a CLI takes an at sign in the prompt as an order to attach a file. */
 enum mentions {

@@ -40,11 +40,11 @@ bool allowance_bound_tokens(const json_t *inputs, int64_t used, struct plan *pla
 void allowance_stop_for_tokens(struct study *study)
 {
     study->stopped = STOPPED_MAX_TOKENS;
-    outcome_fall_short(study, arena_printf(study->arena,
-                                           "The next calls would not fit in max_tokens (%lld, with "
-                                           "%lld used). Ask again with a higher limit.",
-                                           (long long)js_int(study->inputs, "max_tokens", 0),
-                                           (long long)study->tokens));
+    study_fall_short(study, arena_printf(study->arena,
+                                         "The next calls would not fit in max_tokens (%lld, with "
+                                         "%lld used). Ask again with a higher limit.",
+                                         (long long)js_int(study->inputs, "max_tokens", 0),
+                                         (long long)study->tokens));
 }
 
 /* Once there is a count to report, a further round must leave room for the conclusion. */
@@ -65,8 +65,8 @@ bool allowance_admit(struct study *study, struct plan *plan)
     const char *reason;
     if (!run_can_go_on(study->run, plan->requests, plan->now, plan->count, &reason)) {
         study->stopped = STOPPED_COST_CAP;
-        outcome_fall_short(study, arena_printf(study->arena, "Round %zu was not held: %s",
-                                               json_array_size(study->rounds) + 1, reason));
+        study_fall_short(study, arena_printf(study->arena, "Round %zu was not held: %s",
+                                             json_array_size(study->rounds) + 1, reason));
         return false;
     }
     run_share(study->run, plan->requests, plan->now, plan->count);

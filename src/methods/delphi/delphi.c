@@ -9,10 +9,7 @@
 #include "methods/delphi/preset.h"
 #include "methods/delphi/reading.h"
 #include "methods/manifest.h"
-
-enum {
-    MOST_ADMINISTRATORS = 3
-};
+#include "methods/synthesis.h"
 
 static size_t max_rounds(const struct study *study)
 {
@@ -42,22 +39,6 @@ static const char *cause_of(const struct answer *answer)
                : "Its reply was not in the form asked for.";
 }
 
-/* Who to try in turn: those the user chose, or else the strongest members that have answered. */
-static const struct panel *administrators(const struct study *study)
-{
-    const struct answers *answers = study->tally.answers;
-    json_t *able = js_own(study->arena, json_array());
-    js_each (candidate, js_at(study->inputs, "synthesisers")) {
-        bool is_able = js_true(study->inputs, "synthesisers_chosen");
-        for (size_t i = 0; i < answers->count && !is_able; i++)
-            is_able = answer_is_usable(answers->seats[i].answer) &&
-                      str_eq(answers->seats[i].who->id, js_str(candidate, "model_id"));
-        if (is_able && json_array_size(able) < MOST_ADMINISTRATORS)
-            js_push(able, json_incref(candidate));
-    }
-    return panel_from_json(study->arena, able);
-}
-
 static struct plan plan_for(struct arena *arena, struct request request,
                             const struct panellist *who)
 {
@@ -85,10 +66,10 @@ static void design_experts(struct study *study, json_t *outcome)
     experts_assign(arena, panel, js_str(study->inputs, "expertise"), true);
     js_set(study->inputs, "panel", panel_to_json(panel));
     if (!design->object)
-        outcome_fall_short(study, arena_printf(arena,
-                                               "No experts were designed, so the members took "
-                                               "stock roles. %s: %s",
-                                               request.slug, cause_of(design->answer)));
+        study_fall_short(study, arena_printf(arena,
+                                             "No experts were designed, so the members took "
+                                             "stock roles. %s: %s",
+                                             request.slug, cause_of(design->answer)));
 }
 
 static void hold_blind_round(struct study *study)
@@ -106,7 +87,7 @@ static void hold_blind_round(struct study *study)
     for (size_t i = 0; i < answers->count; i++)
         allowance_count(study, answers->seats[i].answer);
     study->tally.answers = answers;
-    outcome_add_round(study, NULL);
+    study_add_round(study, NULL);
     if (answers->usable < 2)
         study->stopped = STOPPED_ONE_ANSWER;
     else if (max_rounds(study) < 2)
@@ -121,7 +102,7 @@ static void list_claims(struct study *study)
     struct blind shown = blind_shuffle(study->inputs, requests_dossiers(arena, tally),
                                        run_seed(study->run, "claims"));
     struct request request = requests_claims(arena, study->inputs, &shown);
-    const struct panel *listers = administrators(study);
+    const struct panel *listers = synthesis_writers(arena, study->inputs, study->tally.answers);
     const char *causes = "";
     for (size_t i = 0; i < listers->count; i++) {
         struct plan plan = plan_for(arena, request, listers->members[i]);
@@ -141,10 +122,10 @@ static void list_claims(struct study *study)
             arena_printf(arena, "%s %s: %s", causes, plan.requests->slug, cause_of(list->answer));
     }
     study->stopped = STOPPED_NO_CLAIMS;
-    outcome_fall_short(study, arena_printf(arena,
-                                           "The claims could not be listed, so these are only the "
-                                           "first answers.%s Name another administrator.",
-                                           causes));
+    study_fall_short(study, arena_printf(arena,
+                                         "The claims could not be listed, so these are only the "
+                                         "first answers.%s Name another administrator.",
+                                         causes));
 }
 
 /* Who is asked in a round of stances, and what each is shown. */
@@ -222,15 +203,15 @@ static void count_round(struct study *study, const struct round *round,
     }
     if (tally_voters(next)) {
         study->tally = *next;
-        outcome_add_round(study, changes);
+        study_add_round(study, changes);
     }
     study->stopped = tally_voters(next) ? judge_round(study, moved) : STOPPED_NO_STANCES;
     if (!study->stopped && round->number == max_rounds(study))
         study->stopped = STOPPED_MAX_ROUNDS;
     if (*unread)
-        outcome_fall_short(study, arena_printf(arena, "In round %zu, %zu of %zu took a stance.%s",
-                                               round->number, tally_voters(next),
-                                               next->answers->count, unread));
+        study_fall_short(study, arena_printf(arena, "In round %zu, %zu of %zu took a stance.%s",
+                                             round->number, tally_voters(next),
+                                             next->answers->count, unread));
 }
 
 static void hold_stance_round(struct study *study)
@@ -263,8 +244,8 @@ static const char *conclude(struct study *study, json_t *outcome)
     struct blind shown = blind_shuffle(study->inputs, requests_dossiers(arena, &study->tally),
                                        run_seed(study->run, "synthesis"));
     struct request request =
-        requests_synthesis(arena, study->inputs, &study->tally, &shown, outcome_summary(study));
-    const struct panel *writers = administrators(study);
+        requests_synthesis(arena, study->inputs, &study->tally, &shown, study_summary(study));
+    const struct panel *writers = synthesis_writers(arena, study->inputs, study->tally.answers);
     const char *cause = "";
     for (size_t i = 0; i < writers->count && !run_is_halted(study->run); i++) {
         struct plan plan = plan_for(arena, request, writers->members[i]);
@@ -280,7 +261,7 @@ static const char *conclude(struct study *study, json_t *outcome)
         }
         cause = arena_printf(arena, "%s: %s", plan.requests->slug, cause_of(answer));
     }
-    outcome_fall_short(study, arena_printf(arena, "No conclusion was written. %s", cause));
+    study_fall_short(study, arena_printf(arena, "No conclusion was written. %s", cause));
     return NULL;
 }
 
@@ -313,7 +294,7 @@ static int execute(struct run *run, const json_t *inputs, json_t *outcome, struc
     if (starts && goes_on(study))
         hold_blind_round(study);
     if (!study->tally.answers) {
-        js_set_str(outcome, "stop_reason", outcome_stop_name(study));
+        js_set_str(outcome, "stop_reason", study_stop_name(study));
         manifest_describe_inputs(run, inputs, outcome);
         return 0;
     }
@@ -329,4 +310,4 @@ static int execute(struct run *run, const json_t *inputs, json_t *outcome, struc
     return 0;
 }
 
-const struct method method_delphi = {inputs_resolve, execute};
+const struct method method_delphi = {delphi_resolve, execute};

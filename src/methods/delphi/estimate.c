@@ -21,7 +21,7 @@ int delphi_estimate(const struct setup *setup, json_t *result, struct error *err
 {
     struct arena *arena = setup->arena;
     json_t *inputs = js_own(arena, json_object());
-    if (inputs_resolve(setup, inputs, err) < 0)
+    if (delphi_resolve(setup, inputs, err) < 0)
         return -1;
     int64_t most = js_int(inputs, "max_rounds", 1), typical = preset_typical_rounds(most);
     bool known = true;

@@ -60,7 +60,7 @@ static void brief_members(const struct setup *setup, struct panel *panel, json_t
     js_set(inputs, "panel", panel_to_json(panel));
 }
 
-int inputs_resolve(const struct setup *setup, json_t *inputs, struct error *err)
+int delphi_resolve(const struct setup *setup, json_t *inputs, struct error *err)
 {
     const json_t *args = setup->args;
     struct setup plain = *setup;

@@ -5,6 +5,6 @@
 #include "methods/method.h"
 
 /* A `claim` in place of a `question` makes it a fact check. */
-int inputs_resolve(const struct setup *setup, json_t *inputs, struct error *err);
+int delphi_resolve(const struct setup *setup, json_t *inputs, struct error *err);
 
 #endif

@@ -61,13 +61,13 @@ void study_begin_outcome(const struct study *study, json_t *outcome)
     js_copy(outcome, study->inputs, "format");
 }
 
-void outcome_fall_short(struct study *study, const char *reason)
+void study_fall_short(struct study *study, const char *reason)
 {
     run_shortfall(study->run, reason);
     study->shortfall = arena_printf(study->arena, "%s %s", study->shortfall, reason);
 }
 
-void outcome_add_round(struct study *study, json_t *changes)
+void study_add_round(struct study *study, json_t *changes)
 {
     const struct tally *tally = &study->tally;
     json_t *round = js_push(study->rounds, json_object());
@@ -83,12 +83,12 @@ void outcome_add_round(struct study *study, json_t *changes)
     js_set(round, "changes", changes ? json_incref(changes) : json_array());
 }
 
-const char *outcome_stop_name(const struct study *study)
+const char *study_stop_name(const struct study *study)
 {
     return stops[study->stopped].name;
 }
 
-const char *outcome_summary(const struct study *study)
+const char *study_summary(const struct study *study)
 {
     const struct tally *tally = &study->tally;
     struct buf text = {0};
@@ -195,7 +195,7 @@ static void add_counts(const struct study *study, json_t *outcome)
         js_set_str(outcome, "verdict", tally_verdict(tally));
     js_set_bool(outcome, "converged", study->stopped == STOPPED_THRESHOLD);
     js_set_num(outcome, "agreement", agreement(study));
-    js_set_str(outcome, "stop_reason", outcome_stop_name(study));
+    js_set_str(outcome, "stop_reason", study_stop_name(study));
     for (size_t i = 0; tally_voters(tally) && i < tally->claim_count; i++)
         add_claim(js_at(outcome, "claims"), tally, i);
 
@@ -221,7 +221,7 @@ void study_finish_outcome(const struct study *study, const char *prose, json_t *
 
     const char *missing = manifest_shortfall(arena, answers);
     const char *lead = arena_printf(arena, "%s%s\n\n**%s** %s", missing ? missing : "",
-                                    study->shortfall, outcome_summary(study), notice);
+                                    study->shortfall, study_summary(study), notice);
     js_set_str(outcome, "synthesis",
                document_write(arena, str_trim(arena, lead), prose, answers, outcome));
 }

@@ -9,16 +9,16 @@
 void study_begin_outcome(const struct study *study, json_t *outcome);
 
 /* Records a shortfall, for the run and for the head of the synthesis. */
-void outcome_fall_short(struct study *study, const char *reason);
+void study_fall_short(struct study *study, const char *reason);
 
 /* Records the round that has just ended. `changes` is NULL for the blind one. */
-void outcome_add_round(struct study *study, json_t *changes);
+void study_add_round(struct study *study, json_t *changes);
 
 /* The `stop_reason`, or NULL if it never began. */
-const char *outcome_stop_name(const struct study *study);
+const char *study_stop_name(const struct study *study);
 
 /* Any verdict, the agreement and why the study stopped, in sentences that name no member. */
-const char *outcome_summary(const struct study *study);
+const char *study_summary(const struct study *study);
 
 /* Fills in the fields. `prose` is the administrator's, or NULL. */
 void study_finish_outcome(const struct study *study, const char *prose, json_t *outcome);

@@ -25,12 +25,8 @@ const char *remark_of(struct arena *arena, const char *text, size_t limit)
 static const char *unlabelled(struct arena *arena, const struct blind *shown, const char *text,
                               size_t limit)
 {
-    static const struct panellist someone = {.slug = "another member"};
-    static const struct seat seat = {.who = &someone};
-    struct blind nameless = *shown;
-    for (size_t i = 0; i < nameless.count; i++)
-        nameless.seats[i] = &seat;
-    return text ? remark_of(arena, blind_restore(arena, &nameless, text), limit) : NULL;
+    return text ? remark_of(arena, blind_forget(arena, shown, text, "another member"), limit)
+                : NULL;
 }
 
 static const char *claim_text(const json_t *entry)

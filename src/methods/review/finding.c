@@ -4,9 +4,8 @@
 #include <string.h>
 
 #include "base/lenient.h"
+#include "base/list.h"
 #include "base/str.h"
-
-#define LIST(...) ((const char *const[]){__VA_ARGS__, NULL})
 
 enum {
     MEDIUM = 2
@@ -65,7 +64,7 @@ static const char *const problem_keys[] = {"problem", "issue",   "description", 
                                            "summary", "comment", "title",       NULL};
 static const char *const file_keys[] = {"file", "path", "filename", "file_path", "location", NULL};
 
-static bool add_item(struct arena *arena, struct reading *reading, const json_t *item)
+static bool add_item(struct arena *arena, struct findings *reading, const json_t *item)
 {
     struct finding finding = {
         .severity = severity_of(text_of(arena, item, LIST("severity", "priority", "level"))),
@@ -127,7 +126,7 @@ static json_t *loose_items(struct arena *arena, const char *reply)
     return items;
 }
 
-static bool has_place(const struct reading *reading, size_t count, const struct finding *finding)
+static bool has_place(const struct findings *reading, size_t count, const struct finding *finding)
 {
     for (size_t i = 0; i < count; i++)
         if (reading->list[i].line == finding->line && str_eq(reading->list[i].file, finding->file))
@@ -136,7 +135,7 @@ static bool has_place(const struct reading *reading, size_t count, const struct 
 }
 
 /* A list before the last may be a draft of it, so it adds only what it finds in other places. */
-static void add_earlier_lists(struct arena *arena, struct reading *reading, char *rest)
+static void add_earlier_lists(struct arena *arena, struct findings *reading, char *rest)
 {
     for (size_t lists = 0; lists < FINDINGS_PER_REPLY; lists++) {
         struct found_json found = lenient_find(arena, rest, has_list);
@@ -151,12 +150,12 @@ static void add_earlier_lists(struct arena *arena, struct reading *reading, char
     }
 }
 
-struct reading findings_read(struct arena *arena, const char *reply)
+struct findings findings_read(struct arena *arena, const char *reply)
 {
     struct found_json found = lenient_find(arena, reply, has_list);
     const json_t *list = found.object ? list_in(found.object) : bare_list(arena, reply);
-    struct reading reading = {arena_array(arena, FINDINGS_PER_REPLY, sizeof *reading.list),
-                              .is_whole = list != NULL};
+    struct findings reading = {arena_array(arena, FINDINGS_PER_REPLY, sizeof *reading.list),
+                               .is_whole = list != NULL};
     char *before = arena_strndup(arena, reply, found.object ? found.start : 0);
     reading.has_prose = found.object && !(str_blank(before) && str_blank(reply + found.end));
     /* An empty list does not make a clean review of a reply that has findings elsewhere. */

@@ -24,7 +24,7 @@ struct finding {
     const char *doubt; /* set by ground_finding(): why it is not grounded, or NULL */
 };
 
-struct reading {
+struct findings {
     struct finding *list;
     size_t count;
     bool is_whole;  /* the reply was a list of findings, and each one was understood */
@@ -32,6 +32,6 @@ struct reading {
 };
 
 /* From a reply that is cut off or damaged, this still takes the findings that are whole. */
-struct reading findings_read(struct arena *arena, const char *reply);
+struct findings findings_read(struct arena *arena, const char *reply);
 
 #endif

@@ -1,5 +1,6 @@
 #include "methods/review/outcome.h"
 
+#include "base/format.h"
 #include "base/str.h"
 #include "methods/review/assign.h"
 #include "methods/review/ground.h"
@@ -99,6 +100,7 @@ static json_t *all_findings(struct arena *arena, const json_t *inputs, const str
     const json_t *assignments = js_at(inputs, "assignments");
     struct sources sources = sources_read(arena, js_at(inputs, "files"));
     sources.withheld = js_str(inputs, "withheld");
+    sources.staged = js_at(inputs, "staged");
     size_t count = 0;
     for (size_t i = 0; i < json_array_size(assignments); i++)
         count += replies[i].reading.count;
@@ -138,11 +140,6 @@ static const char *shortfall(struct arena *arena, const json_t *inputs, const st
                  : NULL;
 }
 
-static const char *counted(struct arena *arena, size_t count, const char *noun)
-{
-    return arena_printf(arena, "%zu %s%s", count, noun, count == 1 ? "" : "s");
-}
-
 static const char *tally(struct arena *arena, const json_t *findings)
 {
     struct buf text = {0};
@@ -168,11 +165,13 @@ static const char *summary(struct arena *arena, const json_t *outcome)
         return "No findings came back, but this is not a clean review.";
     const char *found =
         json_array_size(findings)
-            ? arena_printf(arena, "%s (%s)", counted(arena, json_array_size(findings), "finding"),
+            ? arena_printf(arena, "%s (%s)",
+                           format_count(arena, (int64_t)json_array_size(findings), "finding"),
                            tally(arena, findings))
             : "No findings";
-    return arena_printf(arena, "%s in %s: %s, %s.", found, scope, counted(arena, files, "file"),
-                        counted(arena, json_array_size(js_at(outcome, "results")), "reviewer"));
+    return arena_printf(
+        arena, "%s in %s: %s, %s.", found, scope, format_count(arena, (int64_t)files, "file"),
+        format_count(arena, (int64_t)json_array_size(js_at(outcome, "results")), "reviewer"));
 }
 
 void outcome_finish(struct run *run, const json_t *inputs, const struct reply *replies,

@@ -8,7 +8,7 @@
 /* What came of one assignment. */
 struct reply {
     const struct answer *answer; /* the one that counts: the second, if that was any better */
-    struct reading reading;
+    struct findings reading;
     const char *verbatim; /* text to show as it is, since its findings may not all have been read */
 };
 

@@ -8,6 +8,7 @@
 #include "engine/budget.h"
 #include "methods/manifest.h"
 #include "methods/outbound.h"
+#include "methods/question.h"
 #include "methods/review/assign.h"
 #include "methods/review/outcome.h"
 #include "methods/review/source.h"
@@ -51,10 +52,12 @@ static void screen_file(const struct setup *setup, json_t *file, json_t *redacti
     }
 }
 
-static const char *scope_of(const struct git *git, const char *base)
+static const char *scope_of(const struct git *git, const struct change_scope *asked)
 {
-    const char *work =
-        base ? arena_printf(git->arena, "the branch since %s", base) : "the uncommitted work";
+    const char *work = asked->is_staged ? "the staged work" : "the uncommitted work";
+    if (asked->base)
+        work = arena_printf(git->arena, "the branch since %s%s", asked->base,
+                            asked->is_staged ? ", as staged" : "");
     if (str_eq(git->visible, git->top))
         return work;
     return arena_printf(git->arena, "%s under %s", work, git->visible + strlen(git->top) + 1);
@@ -62,20 +65,20 @@ static const char *scope_of(const struct git *git, const char *base)
 
 static int resolve(const struct setup *setup, json_t *inputs, struct error *err)
 {
-    const char *base = js_str(setup->args, "base");
+    struct change_scope asked = {js_str(setup->args, "base"), exclusions(setup),
+                                 js_true(setup->args, "staged")};
     const struct git *git = open_repository(setup, err);
-    json_t *change = git ? change_load(git, base, exclusions(setup), err) : NULL;
+    json_t *change = git ? change_load(git, &asked, err) : NULL;
     if (!change)
         return -1;
-    const char *scope = scope_of(git, base);
+    const char *scope = scope_of(git, &asked);
     js_set_str(inputs, "prompt", arena_printf(setup->arena, "Review %s.", scope));
     js_set_str(inputs, "scope", scope);
     js_set_str(inputs, "folder", git->visible);
     if (git->roots && path_within(git->roots->home, git->visible))
         js_set_str(inputs, "withheld", git->roots->home);
     js_copy(inputs, setup->args, "focus");
-    js_copy(inputs, js_at(setup->catalog->settings, "defaults"), "effort");
-    js_copy(inputs, setup->args, "effort");
+    question_take_effort(setup, inputs);
     json_object_update(inputs, change);
     json_t *redactions = js_set(inputs, "redactions", json_array());
     js_each (file, js_at(inputs, "files"))
@@ -99,7 +102,7 @@ static void take_answer(struct arena *arena, struct reply *reply, const struct a
 {
     if (!answer_is_usable(answer))
         return;
-    struct reading reading = findings_read(arena, answer->text);
+    struct findings reading = findings_read(arena, answer->text);
     bool is_shown = !reading.is_whole || (!reading.count && reading.has_prose);
     if (answer == reply->answer ||
         (reading.is_whole && reading.count >= MAX(reply->reading.count, 1)))

@@ -15,12 +15,7 @@ struct poll {
 
 static int resolve(const struct setup *setup, json_t *inputs, struct error *err)
 {
-    const struct panel *panel = panel_seat(setup->catalog, setup->args, err);
-    if (!panel || question_resolve(setup, inputs, err) < 0)
-        return -1;
-    js_set(inputs, "panel", panel_to_json(panel));
-    js_set(inputs, "left_out", json_incref(panel->left_out));
-    return 0;
+    return answers_seat(setup, panel_seat(setup->catalog, setup->args, err), inputs, err);
 }
 
 /* It is all one step: no prompt is built on an answer, so a resume may retry any that failed. */

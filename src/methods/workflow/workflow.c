@@ -6,6 +6,7 @@
 #include "methods/answers.h"
 #include "methods/manifest.h"
 #include "methods/outbound.h"
+#include "methods/question.h"
 #include "methods/workflow/bounds.h"
 #include "methods/workflow/cast.h"
 #include "methods/workflow/material.h"
@@ -36,9 +37,7 @@ static int resolve(const struct setup *setup, json_t *inputs, struct error *err)
     js_set_str(inputs, "workflow", name);
     js_set_str(inputs, "prompt",
                js_str_or(inputs, "request", arena_printf(setup->arena, "The workflow %s", name)));
-    js_copy(inputs, js_at(setup->catalog->settings, "defaults"), "effort");
-    js_copy(inputs, setup->args, "effort");
-    js_copy(inputs, setup->args, "max_output_tokens");
+    question_take_effort(setup, inputs);
     const char *folder = outbound_empty_folder(setup, err);
     js_set_str(inputs, "cwd", folder);
     return folder ? 0 : -1;

@@ -26,7 +26,7 @@ static void replies_are_read_leniently_but_never_as_clean(void **state)
         {"```", 0, false},
     };
     for (size_t i = 0; i < COUNT(cases); i++) {
-        struct reading reading = findings_read(*state, cases[i].reply);
+        struct findings reading = findings_read(*state, cases[i].reply);
         if (reading.count != cases[i].count || reading.is_whole != cases[i].is_whole)
             fail_msg("%s gave %zu, whole %d", cases[i].reply, reading.count, reading.is_whole);
     }
