@@ -15,15 +15,6 @@ enum {
 
 static const struct caller user = {.is_agent = false, .wait_s = 0};
 
-static json_t *take_result(struct cli *cli, struct job *job)
-{
-    while (!job_finished(job))
-        json_decref(job_next_event(job, TICK_MS));
-    json_t *result = js_own(cli->arena, job_result(job));
-    job_free(job);
-    return result;
-}
-
 json_t *cli_watch(struct cli *cli, const struct op *op, json_t *args)
 {
     struct progress progress;
@@ -40,7 +31,8 @@ json_t *cli_watch(struct cli *cli, const struct op *op, json_t *args)
         progress_update(&progress, event);
         json_decref(event);
     }
-    json_t *result = take_result(cli, job);
+    json_t *result = js_own(cli->arena, job_result(job));
+    job_free(job);
 
     signals_release();
     progress_release(&progress);
@@ -60,8 +52,7 @@ static int exit_code_of(const struct op *op, const json_t *result)
         return exit_code_of_failure(result);
     if (!(op->flags & OP_RUNS) || result_is_dry_run(result))
         return EXIT_DONE;
-    bool finished = str_eq(js_str(result, "state"), "done") && !result_is_over_cap(result);
-    return finished ? EXIT_DONE : EXIT_FAILED;
+    return result_is_finished(result) ? EXIT_DONE : EXIT_FAILED;
 }
 
 static void print_result(struct cli *cli, const json_t *result, renderer *render)
@@ -98,12 +89,8 @@ int cli_perform(struct cli *cli, const struct op *op, json_t *args, renderer *re
     return cli_present(cli, op, cli_watch(cli, op, args), render);
 }
 
-json_t *cli_fetch(struct cli *cli, const char *op_name, json_t *args, struct error *err)
+json_t *cli_fetch(struct cli *cli, const struct op *op, json_t *args, struct error *err)
 {
-    const struct op *op = op_find(op_name, err);
-    json_t *result = op ? take_result(cli, job_start(cli->engine, op, args, &user)) : NULL;
-    if (result_is_failure(result))
-        return fail_null(err, error_kind_of(js_str(result, "error.code")), "%s",
-                         js_str_or(result, "error.message", ""));
-    return result;
+    json_t *result = js_own(cli->arena, job_call(cli->engine, op, args, &user));
+    return job_check(result, err) < 0 ? NULL : result;
 }

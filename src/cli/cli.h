@@ -34,6 +34,6 @@ json_t *cli_watch(struct cli *cli, const struct op *op, json_t *args);
 int cli_present(struct cli *cli, const struct op *op, const json_t *result, renderer *render);
 
 /* For a renderer that needs more than its result: another operation's, which the arena owns. */
-json_t *cli_fetch(struct cli *cli, const char *op_name, json_t *args, struct error *err);
+json_t *cli_fetch(struct cli *cli, const struct op *op, json_t *args, struct error *err);
 
 #endif

@@ -16,12 +16,8 @@ static void advise_follow_up(struct cli *cli, const json_t *entry)
                                    js_str_or(entry, "agent", ""), js_str(entry, "session_id")));
 }
 
-static void render_answers(struct cli *cli, const json_t *result)
+void render_answers(struct cli *cli, const json_t *result)
 {
-    if (js_at(result, "plan") || !str_eq(js_str(result, "state"), "done")) {
-        render_run(cli, result);
-        return;
-    }
     if (js_str(result, "partial_reason"))
         console_say(&cli->out, YELLOW "%s" PLAIN "\n", js_str(result, "partial_reason"));
     if (js_str(result, "answer"))
@@ -70,7 +66,7 @@ static int run_ask(struct cli *cli, const json_t *given)
         json_object_del(args, "agents");
         json_object_del(args, "resume");
     }
-    return cli_perform(cli, several ? &op_ask_agents : &op_ask_agent, args, render_answers);
+    return cli_perform(cli, several ? &op_ask_agents : &op_ask_agent, args, render_run);
 }
 
 const struct command command_ask = {
@@ -79,7 +75,6 @@ const struct command command_ask = {
     .summary = "Ask an agent CLI or a model, in a conversation that can go on",
     .params = ask_params,
     .run = run_ask,
-    .render = render_answers,
     .examples = {"ask codex \"Why does test_sync hang?\"",
                  "ask codex --resume SESSION \"And on macOS?\"",
                  "ask claude,gemini \"Is this lock needed?\""},
@@ -89,7 +84,7 @@ const struct command command_sessions_ask = {
     .name = "sessions ask",
     .words = {{"ID", "session_id", 0}, {"QUESTION", "question", WORD_REST | WORD_STDIN}},
     .op = "ask_session",
-    .render = render_answers,
+    .render = render_run,
     .examples = {"sessions ask ID \"Why did you drop the index?\""},
 };
 
@@ -99,7 +94,7 @@ static void render_agents(struct cli *cli, const json_t *result)
     table_row(&table, "Agent", "Version", "State");
     js_each (agent, js_at(result, "agents"))
         table_row(&table, js_str(agent, "agent"), js_str(agent, "version"), js_str(agent, "note"));
-    console_print(&cli->out, table_finish(&table, cli->arena, console_width(&cli->out)));
+    render_table(cli, &table);
     js_each (agent, js_at(result, "agents"))
         if (js_at(agent, "models.0"))
             console_say(&cli->out, "\n" BOLD "%s" PLAIN ": %s", js_str_or(agent, "agent", ""),

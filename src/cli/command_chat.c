@@ -5,12 +5,8 @@
 #include "cli/render.h"
 #include "cli/table.h"
 
-static void render_chat(struct cli *cli, const json_t *result)
+void render_chat(struct cli *cli, const json_t *result)
 {
-    if (js_at(result, "plan") || !str_eq(js_str(result, "state"), "done")) {
-        render_run(cli, result);
-        return;
-    }
     if (js_str(result, "notice"))
         console_say(&cli->err, YELLOW "%s" PLAIN, js_str(result, "notice"));
     render_markdown(cli, js_str_or(result, "response", ""));
@@ -29,7 +25,7 @@ const struct command command_chat = {
     .name = "chat",
     .words = {{"QUESTION", "question", WORD_REST | WORD_STDIN}},
     .op = "consult_agent",
-    .render = render_chat,
+    .render = render_run,
     .examples = {"chat \"How do we rotate the signing keys?\"",
                  "chat \"Why 401?\" --mode debug --doc-titles auth"},
 };
@@ -38,7 +34,7 @@ const struct command command_chat_continue = {
     .name = "chat continue",
     .words = {{"ID", "conversationId", 0}, {"MESSAGE", "message", WORD_REST | WORD_STDIN}},
     .op = "continue_conversation",
-    .render = render_chat,
+    .render = render_run,
     .examples = {"chat continue ID \"And in staging?\""},
 };
 
@@ -65,7 +61,7 @@ static void render_conversations(struct cli *cli, const json_t *result)
                   : js_int(entry, "remainingMessages", 0) ? "open"
                                                           : "full",
                   js_str(entry, "title"));
-    console_print(&cli->out, table_finish(&table, cli->arena, console_width(&cli->out)));
+    render_table(cli, &table);
 }
 
 const struct command command_conversations = {

@@ -2,13 +2,9 @@
 #include "cli/command.h"
 #include "cli/render.h"
 
-static void render_delphi(struct cli *cli, const json_t *result)
+void render_delphi(struct cli *cli, const json_t *result)
 {
     const char *synthesis = js_str(result, "synthesis"), *format = js_str(result, "format");
-    if (js_at(result, "plan") || !str_eq(js_str(result, "state"), "done")) {
-        render_run(cli, result);
-        return;
-    }
     struct buf text = {0};
     if (str_eq(format, "json"))
         js_write(&text, result, JSON_INDENT(2) | JSON_ENSURE_ASCII);
@@ -26,7 +22,7 @@ const struct command command_delphi = {
     .name = "delphi",
     .words = {{"QUESTION", "question", WORD_REST | WORD_STDIN}},
     .op = "delphi_query",
-    .render = render_delphi,
+    .render = render_run,
     .examples = {"delphi \"Should we split the monolith?\" --preset quick",
                  "delphi \"Is this design safe?\" -f design.md --expertise security "
                  "--diverse-personas"},
@@ -36,6 +32,6 @@ const struct command command_factcheck = {
     .name = "factcheck",
     .words = {{"CLAIM", "claim", WORD_REST | WORD_STDIN}},
     .op = "delphi_factcheck",
-    .render = render_delphi,
+    .render = render_run,
     .examples = {"factcheck \"SQLite allows only one writer at a time\""},
 };

@@ -4,6 +4,7 @@
 #include "base/format.h"
 #include "base/str.h"
 #include "cli/command.h"
+#include "cli/render.h"
 #include "cli/table.h"
 #include "ops/table.h"
 #include "os/env.h"
@@ -70,8 +71,12 @@ static const char *source_of(struct cli *cli, const json_t *entry)
 
 static void render_upload(struct cli *cli, const json_t *result)
 {
-    js_each (entry, js_at(result, "uploaded"))
+    js_each (entry, js_at(result, "uploaded")) {
         render_redactions(cli, source_of(cli, entry), entry);
+        if (js_str(entry, "notice"))
+            console_say(&cli->err, YELLOW "%s: %s" PLAIN, source_of(cli, entry),
+                        js_str(entry, "notice"));
+    }
     js_each (entry, js_at(result, "removed"))
         console_say(&cli->err, "Removed %s, which is %s.", source_of(cli, entry),
                     js_str_or(entry, "reason", ""));
@@ -104,7 +109,6 @@ const struct command command_docs_add = {
     .words = {{"PATH...", "paths", WORD_LIST}},
     .op = "rag_upload_files",
     .run = run_add,
-    .render = render_upload,
     .examples = {"docs add .", "docs add spec.pdf notes/ --folder design",
                  "docs add ~/style-guide.md --shared"},
 };
@@ -292,7 +296,7 @@ static int run_docs(struct cli *cli, const json_t *args)
     for (const struct command *const *row = commands, *command; (command = *row); row++)
         if (str_starts(command->name, "docs "))
             table_row(&table, command_synopsis(cli->arena, command), command_summary(command));
-    console_print(&cli->out, table_finish(&table, cli->arena, console_width(&cli->out)));
+    render_table(cli, &table);
     return EXIT_DONE;
 }
 

@@ -2,6 +2,7 @@
 #include "base/format.h"
 #include "base/str.h"
 #include "cli/command.h"
+#include "cli/render.h"
 
 static const char *mark_of(const char *state)
 {
@@ -13,10 +14,7 @@ static const char *mark_of(const char *state)
 static void render_doctor(struct cli *cli, const json_t *result)
 {
     if (!js_at(result, "checks")) {
-        struct buf block = {0};
-        js_write(&block, result, JSON_INDENT(2));
-        buf_putc(&block, '\n');
-        console_print(&cli->out, buf_finish(&block, cli->arena));
+        render_json(cli, result);
         return;
     }
     const char *area = NULL;

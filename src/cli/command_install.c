@@ -8,9 +8,10 @@
 #include "cli/command.h"
 #include "cli/command_keys.h"
 #include "cli/prompt.h"
+#include "cli/render.h"
 #include "cli/signals.h"
 #include "cli/ui.h"
-#include "ops/table_install.h"
+#include "ops/table.h"
 #include "os/env.h"
 
 static const struct {
@@ -55,12 +56,9 @@ static void print_host(struct cli *cli, const json_t *host, const char *suffix, 
 
 static void print_snippet(struct cli *cli, const json_t *snippet)
 {
-    struct buf text = {0};
-    js_write(&text, snippet, JSON_INDENT(2));
-    buf_putc(&text, '\n');
     console_say(&cli->out, "No coding agent or editor was found. To register consult by hand, "
                            "paste this into a host's MCP settings:\n");
-    console_print(&cli->out, buf_finish(&text, cli->arena));
+    render_json(cli, snippet);
 }
 
 void command_install_print_hooks(struct cli *cli, const json_t *result)
@@ -92,10 +90,13 @@ static void render_hosts(struct cli *cli, const json_t *result)
     print_switches(cli, js_at(result, "switches"), dry_run);
     js_each (host, js_at(result, "hosts"))
         print_host(cli, host, "", dry_run);
+    js_each (host, js_at(result, "extensions"))
+        print_host(cli, host, " extension", dry_run);
     command_install_print_hooks(cli, result);
     if (js_at(result, "snippet"))
         print_snippet(cli, js_at(result, "snippet"));
-    else if (!js_at(result, "hosts.0") && !js_at(result, "hooks.0"))
+    else if (!js_at(result, "hosts.0") && !js_at(result, "hooks.0") &&
+             !js_at(result, "extensions.0"))
         console_say(&cli->out, "consult is registered with no host, so there is nothing to undo.");
     else if (dry_run)
         console_say(&cli->out, "\nThis was a dry run, so nothing was changed.");
@@ -126,7 +127,7 @@ static int offer_to_store(struct cli *cli, const json_t *variables)
 static int offer_the_app(struct cli *cli)
 {
     struct error ignored;
-    bool has_nobody = js_at(cli_fetch(cli, "list_models", NULL, &ignored), "notice") != NULL;
+    bool has_nobody = js_at(cli_fetch(cli, &op_list_models, NULL, &ignored), "notice") != NULL;
     const char *question = "There is no panellist to ask yet. Open the web app to add a key?";
     return has_nobody && prompt_agrees(cli, question) ? command_ui_open(cli, "providers")
                                                       : EXIT_DONE;
@@ -148,7 +149,7 @@ static const struct {
 
 static const char *const *choices_of(const char *name)
 {
-    const struct param *const *param = install_params;
+    const struct param *const *param = op_install.params;
     while (!str_eq((*param)->name, name))
         param++;
     return (*param)->choices;
@@ -160,7 +161,7 @@ static void ask_about_switches(struct cli *cli, json_t *args)
     struct error ignored; /* the real run will say the same */
     json_t *trial = js_own(cli->arena, json_deep_copy(args));
     js_set_bool(trial, "dry_run", true);
-    const json_t *switches = js_at(cli_fetch(cli, "install", trial, &ignored), "switches");
+    const json_t *switches = js_at(cli_fetch(cli, &op_install, trial, &ignored), "switches");
     const char **undecided = js_names(cli->arena, js_at(switches, "undecided"));
     for (size_t i = 0; i < COUNT(questions); i++) {
         const char *name = questions[i].name;
@@ -202,7 +203,6 @@ const struct command command_install = {
     .name = "install",
     .words = {{"HOSTS", "hosts", WORD_OPTIONAL | WORD_REST}},
     .op = "install",
-    .params = install_params,
     .run = run_install,
     .examples = {"install", "install claude zed --dry-run", "install --replace",
                  "install --sessions=repo --messages=on"},
@@ -212,7 +212,6 @@ const struct command command_uninstall = {
     .name = "uninstall",
     .words = {{"HOSTS", "hosts", WORD_OPTIONAL | WORD_REST}},
     .op = "uninstall",
-    .params = uninstall_params,
     .run = run_uninstall,
     .examples = {"uninstall", "uninstall cursor"},
 };

@@ -9,6 +9,7 @@
 #include "cli/command.h"
 #include "cli/parse.h"
 #include "cli/prompt.h"
+#include "cli/render.h"
 #include "cli/table.h"
 #include "ops/table.h"
 
@@ -56,7 +57,7 @@ static void render_keys(struct cli *cli, const json_t *result)
     js_each (row, js_at(result, "keys"))
         table_row(&table, js_str_or(row, "provider", "(none)"), js_str(row, "variable"),
                   source_phrase(arena, row));
-    console_print(&cli->out, table_finish(&table, arena, console_width(&cli->out)));
+    render_table(cli, &table);
     if (!js_str(result, "master_key.problem"))
         console_say(&cli->out, "\n" DIM "%s" PLAIN,
                     js_str(result, "master_key.place")
@@ -93,7 +94,7 @@ static int run_set(struct cli *cli, const json_t *args)
 {
     /* Nobody should paste a key, and only then learn that it has nowhere to go. */
     struct error err;
-    const json_t *known = cli_fetch(cli, "list_keys", (json_t *)args, &err);
+    const json_t *known = cli_fetch(cli, &op_list_keys, (json_t *)args, &err);
     if (known && js_str(known, "master_key.problem"))
         known = fail_null(&err, ERROR_INTERNAL, "%s", js_str(known, "master_key.problem"));
     if (!known)

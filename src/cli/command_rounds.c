@@ -3,12 +3,7 @@
 #include "cli/command.h"
 #include "cli/render.h"
 
-static bool is_finished(const json_t *result)
-{
-    return !js_at(result, "plan") && str_eq(js_str(result, "state"), "done");
-}
-
-static void render_refine(struct cli *cli, const json_t *result)
+void render_refine(struct cli *cli, const json_t *result)
 {
     js_each (verdict, js_at(result, "verdicts"))
         if (json_is_number(js_at(verdict, "score")))
@@ -16,18 +11,12 @@ static void render_refine(struct cli *cli, const json_t *result)
                         (long long)js_int(verdict, "round", 0), js_num(verdict, "score", 0));
     /* Apart from its scores, it reads as a consult does. */
     json_t *as_consult = js_own(cli->arena, json_copy((json_t *)result));
-    js_set_str(as_consult, "tool", "consult");
-    if (js_at(result, "final_manifest"))
-        js_set(as_consult, "manifest", json_incref(js_at(result, "final_manifest")));
-    render_run(cli, as_consult);
+    js_set(as_consult, "manifest", json_incref(js_at(result, "final_manifest")));
+    render_verdict(cli, as_consult);
 }
 
-static void render_sequence(struct cli *cli, const json_t *result)
+void render_sequence(struct cli *cli, const json_t *result)
 {
-    if (!is_finished(result)) {
-        render_run(cli, result);
-        return;
-    }
     if (js_str(result, "partial_reason"))
         console_say(&cli->out, YELLOW "%s" PLAIN "\n", js_str(result, "partial_reason"));
     js_each (step, js_at(result, "steps")) {
@@ -44,7 +33,7 @@ const struct command command_refine = {
     .name = "refine",
     .words = {{"QUESTION", "prompt", WORD_REST | WORD_STDIN}},
     .op = "refine",
-    .render = render_refine,
+    .render = render_run,
     .examples = {"refine \"How should we shard this table?\" -f schema.sql --max-rounds 4",
                  "refine \"And with ten times the writes?\" --continuation-id last"},
 };
@@ -53,6 +42,6 @@ const struct command command_sequence = {
     .name = "sequence",
     .words = {{"QUESTION...", "prompts", WORD_LIST}},
     .op = "sequence",
-    .render = render_sequence,
+    .render = render_run,
     .examples = {"sequence \"What could cause this?\" \"How do we tell which?\" -f crash.log"},
 };

@@ -1,5 +1,6 @@
 /* consult sessions */
 #include "cli/command.h"
+#include "cli/render.h"
 #include "cli/table.h"
 #include "ops/table.h"
 #include "os/clock.h"
@@ -20,7 +21,7 @@ static void render_sessions(struct cli *cli, const json_t *result)
         table_row(&table, js_str(session, "session_id"), js_str(session, "agent"), folder,
                   js_str(session, "branch"), active, js_str(session, "title"));
     }
-    console_print(&cli->out, table_finish(&table, cli->arena, console_width(&cli->out)));
+    render_table(cli, &table);
 }
 
 static const struct param all = {
@@ -40,6 +41,5 @@ const struct command command_sessions = {
     .summary = "Show the live sessions of Claude Code, Codex and Grok",
     .params = PARAMS(&all),
     .run = run_sessions,
-    .render = render_sessions,
     .examples = {"sessions", "sessions --all"},
 };

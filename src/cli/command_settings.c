@@ -3,8 +3,9 @@
 #include "base/str.h"
 #include "cli/command.h"
 #include "cli/command_install.h"
+#include "cli/render.h"
 #include "cli/table.h"
-#include "ops/table_install.h"
+#include "ops/table.h"
 
 static const char *format_value(struct arena *arena, const json_t *value)
 {
@@ -27,7 +28,7 @@ static void print_all(struct cli *cli, const json_t *result)
         table_row(&table, js_str(item, "key"), str_excerpt(arena, format_value(arena, value), 60),
                   str_excerpt(arena, format_value(arena, fallback), 40), js_str(item, "source"));
     }
-    console_print(&cli->out, table_finish(&table, arena, console_width(&cli->out)));
+    render_table(cli, &table);
     console_say(&cli->out, "\n" DIM "`consult settings KEY VALUE` changes one in %s." PLAIN,
                 js_str_or(result, "file", ""));
 }
@@ -36,13 +37,10 @@ static void print_all(struct cli *cli, const json_t *result)
 static void print_one(struct cli *cli, const json_t *item)
 {
     const json_t *value = js_at(item, "value");
-    struct buf text = {0};
     if (json_is_object(value))
-        js_write(&text, value, JSON_INDENT(2));
+        render_json(cli, value);
     else
-        buf_puts(&text, format_value(cli->arena, value));
-    buf_putc(&text, '\n');
-    console_print(&cli->out, buf_finish(&text, cli->arena));
+        console_print(&cli->out, arena_printf(cli->arena, "%s\n", format_value(cli->arena, value)));
     if (js_str(item, "help"))
         console_say(&cli->err, DIM "%s. Default: %s. Source: %s." PLAIN, js_str(item, "help"),
                     format_value(cli->arena, js_at(item, "default")),
@@ -81,7 +79,6 @@ const struct command command_settings = {
     .name = "settings",
     .words = {{"KEY", "key", WORD_OPTIONAL}, {"VALUE", "value", WORD_OPTIONAL}},
     .op = "settings",
-    .params = settings_params,
     .run = run_settings,
     .examples = {"settings", "settings max_run_usd 2", "settings tiers.mine claude-opus,cli/codex",
                  "settings max_run_usd --unset"},

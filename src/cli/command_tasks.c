@@ -4,6 +4,7 @@
 #include "cli/command.h"
 #include "cli/render.h"
 #include "cli/table.h"
+#include "ops/table.h"
 #include "os/clock.h"
 #include "os/path.h"
 
@@ -47,13 +48,13 @@ static void render_tasks(struct cli *cli, const json_t *result)
                   render_local_time(arena, js_str(task, "started_at")), js_str(task, "agent"),
                   state_of(arena, task), time_taken(arena, task),
                   layout_cut(arena, js_str_or(task, "task", ""), TASK_WIDTH));
-    console_print(&cli->out, table_finish(&table, arena, console_width(&cli->out)));
+    render_table(cli, &table);
 }
 
 static int run_list(struct cli *cli, const json_t *args)
 {
     (void)args;
-    return cli_perform(cli, command_op(&command_tasks_show), NULL, render_tasks);
+    return cli_perform(cli, &op_task_status, NULL, render_tasks);
 }
 
 const struct command command_tasks = {
@@ -174,7 +175,7 @@ static const json_t *follow(struct cli *cli, const json_t *given, struct error *
     for (;;) {
         bool waits = clock_steady_ms() < deadline;
         js_set_int(args, "wait_sec", waits ? FOLLOW_STEP_S : 0);
-        const json_t *task = cli_fetch(cli, command_tasks_show.op, args, err);
+        const json_t *task = cli_fetch(cli, &op_task_status, args, err);
         if (!task)
             return NULL;
         print_updates(cli, task);
@@ -188,11 +189,11 @@ static const json_t *follow(struct cli *cli, const json_t *given, struct error *
 static int run_show(struct cli *cli, const json_t *args)
 {
     struct error err;
-    const json_t *task = cli->json ? cli_fetch(cli, command_tasks_show.op, (json_t *)args, &err)
-                                   : follow(cli, args, &err);
+    const json_t *task =
+        cli->json ? cli_fetch(cli, &op_task_status, (json_t *)args, &err) : follow(cli, args, &err);
     if (!task)
         return cli_fail(cli, &err);
-    cli_present(cli, command_op(&command_tasks_show), task, print_outcome);
+    cli_present(cli, &op_task_status, task, print_outcome);
     bool waited = js_num(args, "wait_sec", 0) > 0;
     return !waited || str_eq(js_str(task, "state"), "succeeded") ? EXIT_DONE : EXIT_FAILED;
 }

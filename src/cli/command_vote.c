@@ -9,11 +9,6 @@ enum {
     ANSWER_EXCERPT_BYTES = 200
 };
 
-static bool is_finished(const json_t *run)
-{
-    return !js_at(run, "plan") && str_eq(js_str(run, "state"), "done");
-}
-
 static void print_warnings(struct console *console, const json_t *run)
 {
     const char *shortfall = js_str(run, "partial_reason"), *notice = js_str(run, "notice");
@@ -24,12 +19,8 @@ static void print_warnings(struct console *console, const json_t *run)
 }
 
 /* Only the answer goes to stdout, so that a script can take it. */
-static void render_vote(struct cli *cli, const json_t *run)
+void render_vote(struct cli *cli, const json_t *run)
 {
-    if (!is_finished(run)) {
-        render_run(cli, run);
-        return;
-    }
     struct arena *arena = cli->arena;
     print_warnings(&cli->err, run);
     if (js_str(run, "answer"))
@@ -89,7 +80,7 @@ static void print_scores(struct cli *cli, const json_t *run)
             hidden++;
     }
     console_say(&cli->out, BOLD "%s" PLAIN "\n", js_str_or(run, "recommendation", ""));
-    console_print(&cli->out, table_finish(&table, cli->arena, console_width(&cli->out)));
+    render_table(cli, &table);
     console_say(&cli->out, DIM "\nCalls and time are for one question, and cost for all %s." PLAIN,
                 format_number(cli->arena, js_int(run, "scored", 0)));
     if (hidden)
@@ -97,31 +88,8 @@ static void print_scores(struct cli *cli, const json_t *run)
                     format_count(cli->arena, (int64_t)hidden, "more vote"));
 }
 
-/* A plan has a line for every call, so each model's are added up. */
-static json_t *with_short_plan(struct arena *arena, const json_t *run)
+void render_eval(struct cli *cli, const json_t *run)
 {
-    json_t *copy = js_own(arena, json_copy((json_t *)run)),
-           *by_model = js_own(arena, json_object());
-    json_t *plan = js_set(copy, "plan", json_array());
-    js_each (call, js_at(run, "plan")) {
-        const char *model = js_str_or(call, "model_id", "");
-        json_t *line = json_object_get(by_model, model);
-        double so_far = js_num(line, "estimated_usd", 0);
-        if (!line) {
-            line = js_push(plan, json_incref(js_set(by_model, model, json_copy(call))));
-            js_set_str(line, "slug", str_replace(arena, js_str_or(call, "slug", ""), "-q1", ""));
-        }
-        js_set_num(line, "estimated_usd", so_far + js_num(call, "estimated_usd", 0));
-    }
-    return copy;
-}
-
-static void render_eval(struct cli *cli, const json_t *run)
-{
-    if (!is_finished(run)) {
-        render_run(cli, js_at(run, "plan") ? with_short_plan(cli->arena, run) : run);
-        return;
-    }
     print_warnings(&cli->out, run);
     if (js_at(run, "models"))
         print_scores(cli, run);
@@ -132,7 +100,7 @@ const struct command command_vote = {
     .name = "vote",
     .words = {{"QUESTION", "prompt", WORD_REST | WORD_STDIN}},
     .op = "vote",
-    .render = render_vote,
+    .render = render_run,
     .examples = {"vote \"How many primes are there below 100?\"",
                  "vote \"What does it print?\" -f puzzle.py --models gpt,claude-opus,gemini-pro"},
 };
@@ -141,7 +109,7 @@ const struct command command_eval = {
     .name = "eval",
     .words = {{"FILE", "file", 0}},
     .op = "eval",
-    .render = render_eval,
+    .render = render_run,
     .examples = {"eval questions.csv --models gpt,claude-opus,gemini-pro --dry-run",
                  "eval questions.jsonl --models gpt,claude-opus,gemini-pro --max-run-usd 10"},
 };

@@ -12,12 +12,8 @@
 
 #define CONTEXT_LIMIT (5 * MIB)
 
-static void render_outputs(struct cli *cli, const json_t *result)
+void render_outputs(struct cli *cli, const json_t *result)
 {
-    if (js_at(result, "plan") || !str_eq(js_str(result, "state"), "done")) {
-        render_run(cli, result);
-        return;
-    }
     bool several = js_at(result, "outputs.1");
     js_each (output, js_at(result, "outputs")) {
         if (several)
@@ -55,7 +51,7 @@ static int run_workflow(struct cli *cli, const json_t *given)
     if (path && !context)
         return cli_fail(cli, &err);
     js_set_optional(args, "context", context);
-    return cli_perform(cli, &op_run_workflow, args, render_outputs);
+    return cli_perform(cli, &op_run_workflow, args, render_run);
 }
 
 static const struct param *const run_params[] = {
@@ -76,7 +72,6 @@ const struct command command_run = {
     .summary = "Run a workflow: stages of consultants, each building on the last",
     .params = run_params,
     .run = run_workflow,
-    .render = render_outputs,
     .examples = {"run pre-mortem \"We move billing to the new queue on Friday\"",
                  "run review --context plan.md"},
 };
@@ -88,7 +83,7 @@ static void render_workflows(struct cli *cli, const json_t *result)
     js_each (each, js_at(result, "workflows"))
         table_row(&table, js_str(each, "name"), js_dump(cli->arena, js_at(each, "stages")),
                   js_dump(cli->arena, js_at(each, "calls")), js_str(each, "description"));
-    console_print(&cli->out, table_finish(&table, cli->arena, console_width(&cli->out)));
+    render_table(cli, &table);
 }
 
 static int run_workflows(struct cli *cli, const json_t *args)

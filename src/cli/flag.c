@@ -120,12 +120,9 @@ static json_t *read_share(struct arena *arena, const struct flag *flag, const ch
     unbounded.min = unbounded.max = 0;
     json_t *alone = js_own(arena, must(json_object()));
     js_set_str(alone, unbounded.name, value);
-    json_t *checked = params_check(arena, (const struct param *[]){&unbounded, NULL}, alone, err);
-    json_t *share = json_object_get(checked, unbounded.name);
-    if (checked && !share)
-        error_set(err, ERROR_INVALID_INPUT, "%s is empty. Give it a value, or leave it out.",
-                  flag->name);
-    return share;
+    return json_object_get(
+        params_check(arena, (const struct param *[]){&unbounded, NULL}, alone, err),
+        unbounded.name);
 }
 
 static bool adds_up(enum param_type type)
@@ -141,6 +138,10 @@ int flag_apply(struct arena *arena, const struct flag *flag, const char *value, 
     if (flag->is_negation && value)
         return fail_with(err, ERROR_INVALID_INPUT, "%s takes no value. Leave out \"=%s\".",
                          flag->name, value);
+    /* An operation would take it for absent, but here it is more likely an unset variable. */
+    if (value && str_blank(value) && !flag->make_item)
+        return fail_with(err, ERROR_INVALID_INPUT, "%s is empty. Give it a value, or leave it out.",
+                         flag->name);
     if (!adds_up(flag->param->type)) {
         js_set_str(args, name, value ? value : flag->is_negation ? "false" : "true");
         return 0;

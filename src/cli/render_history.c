@@ -31,11 +31,6 @@ static const char *title_of(struct arena *arena, const json_t *run)
     return layout_cut(arena, js_str_or(run, "title", ""), TITLE_WIDTH);
 }
 
-static void print_table(struct cli *cli, struct table *table)
-{
-    console_print(&cli->out, table_finish(table, cli->arena, console_width(&cli->out)));
-}
-
 void render_runs(struct cli *cli, const json_t *result)
 {
     struct arena *arena = cli->arena;
@@ -49,7 +44,7 @@ void render_runs(struct cli *cli, const json_t *result)
         table_row(&table, js_str(run, "run_id"),
                   render_local_time(arena, js_str(run, "created_at")), js_str(run, "tool"),
                   state_of(arena, run), format_cost(arena, run), title_of(arena, run));
-    print_table(cli, &table);
+    render_table(cli, &table);
 }
 
 static void print_spending_by_model(struct cli *cli, const json_t *models)
@@ -63,7 +58,7 @@ static void print_spending_by_model(struct cli *cli, const json_t *models)
                   format_number(arena, js_int(model, "tokens_in", 0)),
                   format_number(arena, js_int(model, "tokens_out", 0)), format_cost(arena, model));
     console_print(&cli->out, "\n");
-    print_table(cli, &table);
+    render_table(cli, &table);
 }
 
 static void print_spending_by_run(struct cli *cli, const json_t *runs)
@@ -74,7 +69,7 @@ static void print_spending_by_run(struct cli *cli, const json_t *runs)
         table_row(&table, js_str(run, "run_id"), js_str(run, "tool"), format_cost(cli->arena, run),
                   title_of(cli->arena, run));
     console_print(&cli->out, "\n");
-    print_table(cli, &table);
+    render_table(cli, &table);
 }
 
 void render_ledger(struct cli *cli, const json_t *result)

@@ -3,10 +3,11 @@
 #include "base/alloc.h"
 #include "base/format.h"
 #include "base/str.h"
-#include "cli/command.h"
 #include "cli/markdown.h"
 #include "cli/result.h"
+#include "cli/review.h"
 #include "cli/table.h"
+#include "ops/table.h"
 
 void render_markdown(struct cli *cli, const char *text)
 {
@@ -17,6 +18,36 @@ void render_markdown(struct cli *cli, const char *text)
     console_print(out, text);
     if (!str_ends(text, "\n"))
         console_print(out, "\n");
+}
+
+void render_table(struct cli *cli, struct table *table)
+{
+    console_print(&cli->out, table_finish(table, cli->arena, console_width(&cli->out)));
+}
+
+void render_json(struct cli *cli, const json_t *value)
+{
+    struct buf text = {0};
+    js_write(&text, value, JSON_INDENT(2));
+    buf_putc(&text, '\n');
+    console_print(&cli->out, buf_finish(&text, cli->arena));
+}
+
+/* An evaluation plans a call for each question, under the slug NAME-q1 and so on. */
+static json_t *plan_by_model(struct arena *arena, const json_t *calls)
+{
+    json_t *plan = js_own(arena, json_array()), *by_model = js_own(arena, json_object());
+    js_each (call, calls) {
+        const char *model = js_str_or(call, "model_id", "");
+        json_t *line = json_object_get(by_model, model);
+        double so_far = js_num(line, "estimated_usd", 0);
+        if (!line) {
+            line = js_push(plan, json_incref(js_set(by_model, model, json_copy(call))));
+            js_set_str(line, "slug", str_replace(arena, js_str_or(call, "slug", ""), "-q1", ""));
+        }
+        js_set_num(line, "estimated_usd", so_far + js_num(call, "estimated_usd", 0));
+    }
+    return plan;
 }
 
 static void print_plan(struct cli *cli, const json_t *run)
@@ -32,12 +63,13 @@ static void print_plan(struct cli *cli, const json_t *run)
 
     struct table table = {.align = "llllr", .has_header = true};
     table_row(&table, "Panellist", "Role", "Model", "Privacy", "Estimate");
-    js_each (call, js_at(run, "plan"))
+    const json_t *plan = js_at(run, "plan");
+    js_each (call, js_at(run, "questions") ? plan_by_model(arena, plan) : plan)
         table_row(&table, js_str(call, "slug"), js_str(call, "role"), js_str(call, "model_id"),
                   js_str(call, "privacy_tier"),
                   format_usd(arena, js_num(call, "estimated_usd", 0), true));
     console_print(&cli->out, "\n");
-    console_print(&cli->out, table_finish(&table, arena, console_width(&cli->out)));
+    render_table(cli, &table);
     if (js_str(run, "notice"))
         console_say(&cli->out, "\n%s", js_str(run, "notice"));
 }
@@ -58,7 +90,7 @@ static const json_t *find_answer(struct cli *cli, const json_t *run, const char 
     json_t *args = js_own(cli->arena, must(json_object()));
     js_copy(args, run, "run_id");
     js_set_str(args, "slug", slug);
-    return cli_fetch(cli, "get_run", args, err);
+    return cli_fetch(cli, &op_get_run, args, err);
 }
 
 static void print_answer(struct cli *cli, const json_t *run, const json_t *entry)
@@ -105,35 +137,8 @@ static void print_answers(struct cli *cli, const json_t *run)
     }
 }
 
-/* A row names its operation, or else begins its name: `review` calls review_changes. */
-static bool calls_tool(struct arena *arena, const struct command *command, const char *tool)
+void render_verdict(struct cli *cli, const json_t *result)
 {
-    return str_eq(command->op, tool) ||
-           (command->run && str_starts(tool, arena_printf(arena, "%s_", command->name)));
-}
-
-/*
- * A plan or an unfinished run looks the same whatever its tool, so a command's own renderer may
- * hand those to render_run(). It must not hand over any other.
- */
-static renderer *own_renderer(struct arena *arena, const json_t *run)
-{
-    const char *tool = js_str(run, "tool");
-    if (js_at(run, "plan") || !str_eq(js_str(run, "state"), "done"))
-        return NULL;
-    for (const struct command *const *row = commands; *row; row++)
-        if (calls_tool(arena, *row, tool) && (*row)->render != render_run)
-            return (*row)->render;
-    return NULL;
-}
-
-void render_run(struct cli *cli, const json_t *result)
-{
-    renderer *own = own_renderer(cli->arena, result);
-    if (own) {
-        own(cli, result);
-        return;
-    }
     if (js_at(result, "plan"))
         print_plan(cli, result);
     else if (js_str(result, "synthesis"))
@@ -143,6 +148,35 @@ void render_run(struct cli *cli, const json_t *result)
     if (cli->out.is_terminal && cli->err.is_terminal && !result_is_dry_run(result))
         console_print(&cli->err, "\n");
     render_footer(cli, result);
+}
+
+/* The methods whose finished runs have more to show than render_verdict() knows of. */
+static const struct {
+    const struct op *op;
+    renderer *render;
+} own_renderers[] = {
+    {&op_refine, render_refine},
+    {&op_sequence, render_sequence},
+    {&op_vote, render_vote},
+    {&op_eval, render_eval},
+    {&op_ask_agent, render_answers},
+    {&op_ask_agents, render_answers},
+    {&op_ask_session, render_answers},
+    {&op_review_changes, render_review},
+    {&op_delphi_query, render_delphi},
+    {&op_delphi_factcheck, render_delphi},
+    {&op_run_workflow, render_outputs},
+    {&op_consult_agent, render_chat},
+    {&op_continue_conversation, render_chat},
+};
+
+void render_run(struct cli *cli, const json_t *result)
+{
+    renderer *render = render_verdict;
+    for (size_t i = 0; i < COUNT(own_renderers) && result_is_finished(result); i++)
+        if (str_eq(own_renderers[i].op->name, js_str(result, "tool")))
+            render = own_renderers[i].render;
+    render(cli, result);
 }
 
 void render_stored(struct cli *cli, const json_t *result)

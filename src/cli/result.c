@@ -12,6 +12,11 @@ bool result_is_dry_run(const json_t *run)
     return str_starts(js_str(run, "partial_reason"), "dry_run:");
 }
 
+bool result_is_finished(const json_t *run)
+{
+    return !js_at(run, "plan") && str_eq(js_str(run, "state"), "done");
+}
+
 bool result_is_over_cap(const json_t *run)
 {
     return js_at(run, "plan") && !result_is_dry_run(run);

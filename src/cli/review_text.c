@@ -3,6 +3,7 @@
 #include "base/format.h"
 #include "base/str.h"
 #include "cli/render.h"
+#include "cli/result.h"
 
 enum {
     MOST_NAMED = 20,
@@ -92,8 +93,8 @@ static void print_reviewers(struct cli *cli, const json_t *result)
 
 void render_review(struct cli *cli, const json_t *result)
 {
-    if (js_at(result, "plan") || !str_eq(js_str(result, "state"), "done")) {
-        render_run(cli, result);
+    if (!result_is_finished(result)) {
+        render_verdict(cli, result);
         return;
     }
     if (js_str(result, "partial_reason"))

@@ -18,6 +18,9 @@ enum {
     BACKLOG_LIMIT = 1024
 };
 
+/* Only how often job_call() wakes: it hears of the end at once. */
+#define LOOK_MS 1000
+
 struct job {
     struct engine *engine;
     const struct op *op;
@@ -57,6 +60,14 @@ json_t *job_failure(const struct error *err, const char *run_id)
 {
     return json_pack("{sbs{sssoso}}", "ok", false, "error", "code", error_code(err->kind),
                      "message", js_text(err->message), "run_id", js_text(run_id));
+}
+
+int job_check(const json_t *result, struct error *err)
+{
+    if (!json_is_false(js_at(result, "ok")))
+        return 0;
+    return fail_with(err, error_kind_of(js_str(result, "error.code")), "%s",
+                     js_str_or(result, "error.message", ""));
 }
 
 /* A message may quote an argument, and someone may have passed a key by mistake. */
@@ -190,6 +201,17 @@ void job_free(struct job *job)
     json_decref(job->result);
     free(job->run_id);
     free(job);
+}
+
+json_t *job_call(struct engine *engine, const struct op *op, json_t *args,
+                 const struct caller *caller)
+{
+    struct job *job = job_start(engine, op, args, caller);
+    while (!job_finished(job))
+        json_decref(job_next_event(job, LOOK_MS));
+    json_t *result = job_result(job);
+    job_free(job);
+    return result;
 }
 
 int job_count_run(atomic_int *runs, struct error *err)

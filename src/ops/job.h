@@ -65,8 +65,15 @@ void job_stop(struct job *job, enum stop why);
 /* Waits for the work to end. NULL is allowed. */
 void job_free(struct job *job);
 
+/* All of the above, for a caller that wants no events. Gives a new reference to the result. */
+json_t *job_call(struct engine *engine, const struct op *op, json_t *args,
+                 const struct caller *caller);
+
 /* A new {ok:false, error:{code, message, run_id}}. `run_id` may be NULL. */
 json_t *job_failure(const struct error *err, const char *run_id);
+
+/* The reverse: -1, with the error, if the result is a failure. */
+int job_check(const json_t *result, struct error *err);
 
 /* Adds one to a server's count of its runs, or fails if that is at JOB_RUN_LIMIT. */
 int job_count_run(atomic_int *runs, struct error *err);

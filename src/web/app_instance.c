@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "base/str.h"
-#include "os/clock.h"
 #include "os/env.h"
 #include "os/file.h"
 #include "os/lock.h"
@@ -17,18 +16,14 @@
 enum {
     NOTE_LIMIT = 16 * KIB,
     TURN_PATIENCE_MS = 20000,
-    TURN_LOOK_MS = 20,
 };
 
 static int wait_for_turn(const char *path, struct lock **turn, struct error *err)
 {
-    for (int64_t deadline = clock_steady_ms() + TURN_PATIENCE_MS; clock_steady_ms() < deadline;
-         clock_sleep_ms(TURN_LOOK_MS)) {
-        if (lock_try(path, turn, err) < 0)
-            return -1;
-        if (*turn)
-            return 0;
-    }
+    if (lock_wait(path, TURN_PATIENCE_MS, turn, err) < 0)
+        return -1;
+    if (*turn)
+        return 0;
     return fail_with(err, ERROR_INTERNAL,
                      "Another `consult ui` is stuck in starting. End it, and try again.");
 }

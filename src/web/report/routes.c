@@ -6,25 +6,16 @@
 #include "ops/table.h"
 #include "web/report/page.h"
 
-enum {
-    PATIENCE_MS = 1000
-};
-
 /* NULL means that the request has been refused. */
 static const json_t *describe(struct web_request *request, const char *id)
 {
     json_t *args = js_own(request->arena, json_object());
     js_set_optional(args, "run_id", id);
-    struct job *job = job_start(request->data, &op_describe_run, args, &(struct caller){0});
-    while (!job_finished(job))
-        json_decref(job_next_event(job, PATIENCE_MS));
-    const json_t *detail = js_own(request->arena, job_result(job));
-    job_free(job);
-    if (!js_at(detail, "error"))
-        return detail;
+    const json_t *detail = js_own(
+        request->arena, job_call(request->data, &op_describe_run, args, &(struct caller){0}));
     struct error err;
-    error_set(&err, error_kind_of(js_str(detail, "error.code")), "%s",
-              js_str_or(detail, "error.message", ""));
+    if (job_check(detail, &err) == 0)
+        return detail;
     web_reply_error(request, &err);
     return NULL;
 }
