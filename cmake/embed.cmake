@@ -1,5 +1,9 @@
-# Writes the files of ROOT's data/ and ui/ into OUTPUT, as the table that src/base/embed.h declares.
-file(GLOB_RECURSE paths RELATIVE ${ROOT} ${ROOT}/data/* ${ROOT}/ui/*)
+# Writes the files of ROOT's data/, ui/ and integrations/pi/ into OUTPUT, as the table that
+# src/base/embed.h declares.
+file(GLOB_RECURSE paths RELATIVE ${ROOT} ${ROOT}/data/* ${ROOT}/ui/* ${ROOT}/integrations/pi/*)
+if(NOT EXISTS ${ROOT}/integrations/pi/consult.js)
+  message(FATAL_ERROR "integrations/pi is missing from this copy of the source.")
+endif()
 list(REMOVE_ITEM paths ui/README.md)
 list(SORT paths)
 list(LENGTH paths count)

@@ -1,6 +1,7 @@
 // Starts consult for one request, and makes the model calls that it asks for. See docs/pi.md.
 import { spawn } from "node:child_process";
 import process from "node:process";
+import start from "./program.js";
 
 const PROTOCOL = 1;
 
@@ -39,8 +40,9 @@ async function* messagesOf(stream) {
 
 /** Resolves to consult's last line, whose `type` is "result" or "failure". It never rejects. */
 export async function ask(ctx, request, { signal, onEvent } = {}) {
-  const program = process.env.CONSULT_BIN || "consult";
-  const child = spawn(program, ["workflows", "--hosted"], { cwd: ctx.cwd });
+  const program = process.env.CONSULT_BIN || start.program;
+  const env = { ...start.env, ...process.env };
+  const child = spawn(program, ["workflows", "--hosted"], { cwd: ctx.cwd, env });
   const send = (message) => child.stdin.write(`${JSON.stringify(message)}\n`);
   const calls = new Map();
   let trouble = "";

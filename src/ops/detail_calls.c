@@ -145,5 +145,8 @@ int detail_add_accounts(struct detail *detail, struct error *err)
         js_set(detail->out, "timeline", new_timeline(detail));
     add_replies(detail);
     json_t *costs = js_set(detail->out, "costs", json_object());
-    return add_costs(detail, costs, "model", err) < 0 ? -1 : add_costs(detail, costs, "role", err);
+    /* A model's tokens and cost would tell which card is its own. */
+    if (add_costs(detail, costs, detail->is_blinded ? "member" : "model", err) < 0)
+        return -1;
+    return add_costs(detail, costs, "role", err);
 }

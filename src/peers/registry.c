@@ -12,11 +12,11 @@ struct sighting *registry_add(struct lookout *lookout, const char *id, pid_t hol
     if (!id || *id == '-' || strlen(id) != UUID_LENGTH || id[strspn(id, "0123456789abcdefABCDEF-")])
         return NULL;
     struct sighting *sighting = arena_alloc(lookout->arena, sizeof *sighting);
-    *sighting = (struct sighting){.session = {.id = id, .agent = lookout->registry->agent},
-                                  .holder = holder,
-                                  .is_listed = true,
-                                  .registry = lookout->registry,
-                                  .next = lookout->found};
+    *sighting = (struct sighting){
+        .session = {.id = id, .agent = lookout->registry->agent, .holder = holder},
+        .is_listed = true,
+        .registry = lookout->registry,
+        .next = lookout->found};
     return lookout->found = sighting;
 }
 

@@ -8,7 +8,6 @@
 /* A conversation that a running process has open. Its title is not yet scrubbed. */
 struct sighting {
     struct live_session session;
-    pid_t holder;
     bool is_listed;      /* if not, it can still be the caller */
     const char *root_id; /* for a sub-agent, the session that it works for */
     const struct registry *registry;

@@ -142,8 +142,9 @@ static int fit(struct arena *arena, const struct terminal *terminal,
 {
     const struct sighting *thread = candidate->thread;
     const struct live_session *session = &thread->session;
-    if (thread->is_listed || (terminal->runs_threads ? thread->holder != terminal->process.pid
-                                                     : !candidate->is_in_daemon))
+    if (thread->is_listed ||
+        (terminal->runs_threads ? thread->session.holder != terminal->process.pid
+                                : !candidate->is_in_daemon))
         return 0;
     bool is_there = !session->cwd || str_eq(path_real(arena, session->cwd), terminal->cwd);
     bool was_drawn = session->active_ms <= terminal->drawn_ms + DRAWING_SLACK_MS;

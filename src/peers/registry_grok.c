@@ -37,7 +37,7 @@ static void read_revived(struct lookout *lookout, const struct sighting *newest)
 {
     struct arena *arena = lookout->arena;
     int64_t since_ms = newest->session.started_ms;
-    for (const char **path = census_open_files(arena, newest->holder); *path; path++) {
+    for (const char **path = census_open_files(arena, newest->session.holder); *path; path++) {
         if (!str_ends(*path, "/events.jsonl") || file_modified_ms(*path) <= since_ms)
             continue;
         const char *folder = path_parent(arena, *path), *id = path_name(folder);
@@ -47,7 +47,7 @@ static void read_revived(struct lookout *lookout, const struct sighting *newest)
             clock_from_iso(js_str(summary, "last_active_at")) <= since_ms ||
             str_starts(js_str(summary, "session_kind"), "subagent"))
             continue;
-        struct sighting *sighting = registry_add(lookout, id, newest->holder);
+        struct sighting *sighting = registry_add(lookout, id, newest->session.holder);
         if (sighting) {
             sighting->session.started_ms = created_ms;
             describe(arena, &sighting->session, folder);

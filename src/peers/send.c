@@ -50,10 +50,10 @@ static const char *live_ids(const struct viewpoint *viewpoint)
     return buf_finish(&ids, viewpoint->catalog->arena);
 }
 
-static const char *wake_up(struct catalog *catalog, const struct live_session *to)
+static const char *wake_up(struct catalog *catalog, const struct live_session *to, bool can_wake)
 {
     struct error err;
-    if (str_eq(to->agent, "grok"))
+    if (!can_wake)
         return "If it is idle, it gets it during its next turn.";
     if (str_eq(to->agent, "codex") && wake_codex(catalog, to, &err) < 0)
         return arena_printf(catalog->arena, "It could not be woken, so that may take a while. %s",
@@ -82,6 +82,8 @@ int send_to_session(const struct viewpoint *viewpoint, struct store *store, cons
         .text = text,
         .sent_ms = clock_wall_ms(),
     };
+    bool can_wake = str_eq(to->agent, "codex") ||
+                    (str_eq(to->agent, "claude") && wake_claude_is_waiting(catalog, to));
     struct mailbox mailbox = {arena, catalog->home, to->id};
     int waiting = mailbox_post(&mailbox, store, &message, live_ids(viewpoint), err);
     if (waiting < 0)
@@ -95,7 +97,7 @@ int send_to_session(const struct viewpoint *viewpoint, struct store *store, cons
                arena_printf(arena,
                             "Queued for %s, to be handed over after its next tool call or at the "
                             "end of its turn. %s No receipt is given.",
-                            to->agent, wake_up(catalog, to)));
+                            to->agent, wake_up(catalog, to, can_wake)));
     if (json_array_size(redacted))
         js_set(result, "redacted", json_incref(redacted));
     return 0;

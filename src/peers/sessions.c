@@ -80,9 +80,9 @@ static struct sighting *held_by(const struct lookout *lookout, pid_t pid)
     int count = 0;
     for (struct sighting *each = lookout->found; each; each = each->next) {
         const char *variable = each->registry->id_variable;
-        if (each->holder == pid && variable && str_eq(env_get(variable), each->session.id))
+        if (each->session.holder == pid && variable && str_eq(env_get(variable), each->session.id))
             return each;
-        if (each->holder == pid && each->is_listed && count++ == 0)
+        if (each->session.holder == pid && each->is_listed && count++ == 0)
             only = each;
     }
     return count == 1 ? only : NULL;
@@ -143,7 +143,7 @@ static bool may_see(const struct viewpoint *viewpoint, const struct sighting *si
     const struct live_session *session = &sighting->session;
     return sighting->is_listed && session->cwd &&
            !(viewpoint->self && str_eq(viewpoint->self->id, session->id)) &&
-           viewpoint_covers(viewpoint, session->cwd) && !keeper_is_over(sighting->holder);
+           viewpoint_covers(viewpoint, session->cwd) && !keeper_is_over(sighting->session.holder);
 }
 
 static const struct live_session *find_in(const struct live_session **list, const char *id)

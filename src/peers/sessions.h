@@ -3,6 +3,8 @@
 #ifndef PEERS_SESSIONS_H
 #define PEERS_SESSIONS_H
 
+#include <sys/types.h>
+
 #include "peers/features.h"
 
 struct live_session {
@@ -11,6 +13,7 @@ struct live_session {
     const char *cwd;
     const char *branch, *title; /* or NULL */
     int64_t started_ms, active_ms;
+    pid_t holder; /* the process that has it open */
 };
 
 /* Who is looking, and so what they may see. It is found afresh for each call. */

@@ -7,6 +7,7 @@
 #include "base/str.h"
 #include "os/clock.h"
 #include "os/env.h"
+#include "os/file.h"
 #include "os/keeper.h"
 #include "os/lock.h"
 #include "peers/worktree.h"
@@ -59,12 +60,12 @@ void task_add_note(struct arena *arena, struct task_record *task, const char *no
 }
 
 /* The work is still in the worktree if this fails, so the task's state does not depend on it. */
-static void sum_up_worktree(const struct task_site *site, struct task_record *task)
+static void sum_up_worktree(const struct task_site *site, const struct worktree *worktree,
+                            struct task_record *task)
 {
     struct error err;
-    struct worktree worktree = {task->worktree, task->branch, task->base};
     const char *subject = str_excerpt(site->arena, task->task, SUBJECT_LIMIT);
-    const json_t *diff = worktree_finish(site->arena, &worktree, subject, &err);
+    const json_t *diff = worktree_finish(site->arena, worktree, subject, &err);
     if (diff)
         task->diff = js_dump(site->arena, diff);
     else
@@ -74,9 +75,15 @@ static void sum_up_worktree(const struct task_site *site, struct task_record *ta
 int task_conclude(const struct task_site *site, struct task_record *task, struct error *err)
 {
     task->ended_ms = clock_wall_ms();
-    if (task->worktree)
-        sum_up_worktree(site, task);
-    return tasks_save(site->store, task, err);
+    struct worktree worktree = {task->worktree, task->branch, task->base};
+    if (worktree.path)
+        sum_up_worktree(site, &worktree, task);
+    if (tasks_save(site->store, task, err) < 0)
+        return -1;
+    /* A worktree that could not be summed up may need what is kept, to be mended by hand. */
+    if (worktree.path && (task->diff || !file_exists(worktree.path)))
+        worktree_release(site->arena, &worktree);
+    return 0;
 }
 
 static int wind_up(const struct task_site *site, struct task_record *task, struct error *err)

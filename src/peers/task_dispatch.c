@@ -49,11 +49,19 @@ static int read_timeout(const struct catalog *catalog, struct task_record *task,
     return 0;
 }
 
-/* Such as ~/.ssh, or ~/.claude, whose hooks run outside any sandbox. A project may be kept there.
+/*
+ * Such as ~/.ssh, or ~/.claude, whose hooks run outside any sandbox. A project may be kept inside
+ * one, but a repository of the whole of ~/.claude, or of ~/.config/NAME, is still settings.
  */
 static bool holds_settings(struct arena *arena, const char *user, const char *folder)
 {
-    return user && str_starts(folder, path_join(arena, user, ".")) && !git_project(arena, folder);
+    if (!user || !str_starts(folder, path_join(arena, user, ".")))
+        return false;
+    const char *top = git_find_top(arena, folder);
+    if (!top || path_within(user, top))
+        return true;
+    const char *above = path_parent(arena, top);
+    return str_eq(above, user) || str_eq(above, path_join(arena, user, ".config"));
 }
 
 /* A worker may write all of its folder, so that must hold nobody's settings or keys. */

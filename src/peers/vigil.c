@@ -11,6 +11,8 @@
 #include "os/path.h"
 #include "peers/features.h"
 
+#define POSTS_FOLDER "waiters"
+
 enum {
     PAUSE_MS = 250
 };
@@ -44,7 +46,7 @@ static void remove_deserted(struct arena *arena, const char *folder)
 
 struct vigil *vigil_begin(struct arena *arena, const char *home, const char *name)
 {
-    const char *folder = path_join(arena, home, "waiters");
+    const char *folder = path_join(arena, home, POSTS_FOLDER);
     const char *pid = arena_printf(arena, "%ld\n", (long)getpid());
     struct vigil *vigil = arena_alloc(arena, sizeof *vigil);
     vigil->home = home;
@@ -55,6 +57,12 @@ struct vigil *vigil_begin(struct arena *arena, const char *home, const char *nam
     bool posted = file_make_folder(folder, &ignored) == 0 &&
                   file_write(vigil->post, pid, strlen(pid), &ignored) == 0;
     return posted ? vigil : NULL;
+}
+
+bool vigil_is_kept(struct arena *arena, const char *home, const char *name)
+{
+    pid_t holder = holder_of(arena_printf(arena, "%s/" POSTS_FOLDER "/%s", home, name));
+    return holder && kill(holder, 0) == 0;
 }
 
 static bool has_changed(const char *path, uint64_t *stamp)

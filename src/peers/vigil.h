@@ -14,6 +14,9 @@ struct vigil;
 /* `name` stands for the session, and must do as a file's. NULL if the home is not writable. */
 struct vigil *vigil_begin(struct arena *arena, const char *home, const char *name);
 
+/* Whether a living process waits under that name. */
+bool vigil_is_kept(struct arena *arena, const char *home, const char *name);
+
 /* Sleeps for a moment. False once this process has been relieved, or messages are turned off. */
 bool vigil_pause(struct vigil *vigil);
 

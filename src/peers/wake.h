@@ -12,6 +12,9 @@
  */
 const struct delivery *wake_claude_wait(const struct mailbox *mailbox);
 
+/* Whether that hook is waiting for the session. Ask before posting, since mail ends its wait. */
+bool wake_claude_is_waiting(const struct catalog *catalog, const struct live_session *session);
+
 /*
  * Hands an idle Codex session its mail with `codex queue`. For mail that is left, it starts
  * `consult hook codex wait`. A failure leaves the mail where it was.

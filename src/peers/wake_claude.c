@@ -46,14 +46,25 @@ static void free_arena(void *arena)
     arena_free(arena);
 }
 
+/* By process rather than by id, so that the hook that follows /clear relieves this one. */
+static const char *vigil_name(struct arena *arena, pid_t host)
+{
+    return arena_printf(arena, "claude-%ld", (long)host);
+}
+
+bool wake_claude_is_waiting(const struct catalog *catalog, const struct live_session *session)
+{
+    return vigil_is_kept(catalog->arena, catalog->home,
+                         vigil_name(catalog->arena, session->holder));
+}
+
 const struct delivery *wake_claude_wait(const struct mailbox *mailbox)
 {
     pid_t host = attended_host(), parent = getppid();
     if (host <= 1 || !mailbox_is_open(mailbox))
         return NULL;
-    /* By process rather than by id, so that the hook that follows /clear relieves this one. */
-    struct vigil *vigil = vigil_begin(mailbox->arena, mailbox->home,
-                                      arena_printf(mailbox->arena, "claude-%ld", (long)host));
+    struct vigil *vigil =
+        vigil_begin(mailbox->arena, mailbox->home, vigil_name(mailbox->arena, host));
     int64_t since = 0;
     while (vigil && vigil_pause(vigil) && getppid() == parent && kill(host, 0) == 0) {
         struct mailbox look = {arena_new(), mailbox->home, mailbox->session};

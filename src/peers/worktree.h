@@ -36,4 +36,7 @@ int worktree_add(struct arena *arena, const char *home, const char *cwd, const c
 json_t *worktree_finish(struct arena *arena, const struct worktree *worktree, const char *message,
                         struct error *err);
 
+/* Removes PATH.kept, unless it holds such a repository. Nothing can be finished after that. */
+void worktree_release(struct arena *arena, const struct worktree *worktree);
+
 #endif

@@ -17,6 +17,9 @@ static const struct {
     {"pi-consult", {0}},
 };
 
+/* The only one of them that is published in a scope. */
+#define PI_CONSULT_SOURCE "npm:@arcanemachine/pi-consult"
+
 /* Programs, and their verbs, that only start what comes next. */
 static const char *const launchers[] = {
     "npx", "npm", "pnpm", "pnpx",   "yarn",   "bun",    "bunx", "node", "tsx",
@@ -80,13 +83,21 @@ const char *predecessor_of_command(struct arena *arena, const char *const *words
     return NULL;
 }
 
+const char *predecessor_of_package(struct arena *arena, const char *source)
+{
+    if (str_starts(source, PI_CONSULT_SOURCE))
+        source = strchr(source, '/');
+    const char *tool = source ? tool_named(arena, source) : NULL;
+    return str_eq(tool, "pi-consult") ? tool : NULL;
+}
+
 const char *predecessor_in_packages(struct arena *arena, const json_t *settings)
 {
     static const char *const lists[] = {"packages", "extensions"};
     for (size_t i = 0; i < COUNT(lists); i++) {
         js_each (item, js_at(settings, lists[i])) {
-            const char *source = js_str_or(item, "source", json_string_value(item));
-            const char *tool = source ? tool_named(arena, source) : NULL;
+            const char *tool =
+                predecessor_of_package(arena, js_str_or(item, "source", json_string_value(item)));
             if (tool)
                 return tool;
         }

@@ -8,6 +8,7 @@
 struct tour {
     struct arena *arena;
     const struct install_options *options;
+    const char *home;
     struct server server;
     struct record *record;
     json_t *result;
@@ -28,11 +29,13 @@ bool tour_includes(const struct tour *tour, const struct host *host, bool here);
 /* Runs a step on a file, again if the file changed meanwhile. A row with no action is dropped. */
 void tour_visit(struct tour *tour, const struct host *host, const char *path, tour_step *step);
 
-/* A row for a host's file, with no action yet. The arena owns it. */
-json_t *tour_row(const struct tour *tour, const struct host *host, const char *path);
+/* The same for a file that holds no servers, which the step reads for itself. */
+typedef int tour_editor(struct tour *tour, const char *path, const void *data, json_t *row,
+                        struct error *err);
 
-/* Adds a row that has an action, or a `problem` (else NULL), to that list of the result. */
-void tour_report(struct tour *tour, const char *list, json_t *row, const struct error *problem);
+/* The row goes in that `list` of the result. False if the file had to be left alone. */
+bool tour_edit(struct tour *tour, const char *list, const struct host *host, const char *path,
+               tour_editor *edit, const void *data);
 
 /* Adds a sentence to the `notes` of a row. */
 void tour_note(json_t *row, const char *format, ...) PRINTF(2);

@@ -16,7 +16,8 @@ json_t *details_charges(struct store *store, struct arena *arena, const struct r
 {
     return sql_rows(
         store, arena,
-        "SELECT iif(?2 = 'role', role, charges.model_id) AS name, count(DISTINCT call_id) AS calls,"
+        "SELECT CASE ?2 WHEN 'role' THEN role WHEN 'member' THEN slug ELSE charges.model_id END"
+        " AS name, count(DISTINCT call_id) AS calls,"
         " sum(fresh_tokens + cached_tokens + cache_write_tokens) AS tokens_in,"
         " sum(visible_tokens + reasoning_tokens) AS tokens_out,"
         " sum(amount) AS amount, min(known) AS known "

@@ -9,8 +9,8 @@ json_t *details_drafts(struct store *store, struct arena *arena, const char *run
                        struct error *err);
 
 /*
- * Its own and its steps' charges by "model" or by "role", dearest first: [{name, calls, tokens_in,
- * tokens_out, amount, known}]. While it runs, its reservations are left out.
+ * Its own and its steps' charges by "model", "member" or "role", dearest first: [{name, calls,
+ * tokens_in, tokens_out, amount, known}]. While it runs, its reservations are left out.
  */
 json_t *details_charges(struct store *store, struct arena *arena, const struct run_record *run,
                         const char *by, struct error *err);

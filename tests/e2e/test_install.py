@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from support import Sandbox
+from support import ROOT, Sandbox
 from support.hosts import HOSTS, host_file, parse, rows, servers, snapshot
 
 KEY = "made-up-key-0123456789abcdef"
@@ -248,11 +248,12 @@ def test_a_dry_run_shows_the_edits_without_secrets_and_makes_none(
     assert snapshot(sandbox.home) == installed
 
 
-def test_tools_under_other_names_are_pointed_out(sandbox: Sandbox) -> None:
+@pytest.mark.parametrize("package", ["npm:pi-consult@1.0.0", "npm:@arcanemachine/pi-consult"])
+def test_tools_under_other_names_are_pointed_out(sandbox: Sandbox, package: str) -> None:
     old = {"command": {"path": "npx", "args": ["delphi-mcp"], "env": {"A": "b"}}}
     host_file(sandbox, "zed", json.dumps({"context_servers": {"delphi": old}}))
     host_file(sandbox, "pi", "{}").with_name("settings.json").write_text(
-        '{"packages": ["npm:pi-consult@1.0.0"]}'
+        json.dumps({"packages": [package]})
     )
 
     found = rows(sandbox, "install")
@@ -262,6 +263,33 @@ def test_tools_under_other_names_are_pointed_out(sandbox: Sandbox) -> None:
     assert servers(sandbox, "zed").keys() == {"delphi", "consult"}
     rows(sandbox, "install", "--replace")
     assert servers(sandbox, "zed")["consult"]["env"] == {"A": "b"}
+
+
+@pytest.mark.parametrize("item", ["npm:pi-consult", {"source": "npm:pi-consult", "skills": []}])
+def test_pi_consult_is_swapped_for_our_extension_and_back(sandbox: Sandbox, item: object) -> None:
+    settings = host_file(sandbox, "pi", "{}").with_name("settings.json")
+    original = json.dumps({"packages": ["npm:other", item]}, indent=3)
+    settings.write_text(original)
+    folder = sandbox.state / "pi-extension"
+
+    assert sandbox.call("install")["extensions"] == []
+    (row,) = sandbox.call("install", {"replace": True, "dry_run": True})["extensions"]
+    assert (row["action"], settings.read_text(), folder.exists()) == ("replaced", original, False)
+    assert "Pi extension: swapped in" in sandbox.run("install", "--replace").stdout
+    assert json.loads(settings.read_text()) == {"packages": ["npm:other", str(folder)]}
+    shipped = {file.name for file in (ROOT / "integrations/pi").iterdir()}
+    assert {file.name for file in folder.iterdir()} == shipped
+
+    (folder / "bridge.js").write_text("an older version")
+    sandbox.call("install")
+    assert (folder / "bridge.js").read_text() == (ROOT / "integrations/pi/bridge.js").read_text()
+    sandbox.call("uninstall")
+    assert (settings.read_text(), folder.exists()) == (original, False)
+
+    sandbox.call("install", {"replace": True})
+    settings.write_text(json.dumps({"packages": [str(folder), "npm:new"]}))
+    sandbox.call("uninstall")
+    assert json.loads(settings.read_text()) == {"packages": [item, "npm:new"]}
 
 
 def test_uninstall_works_with_broken_settings_and_another_copy(sandbox: Sandbox) -> None:

@@ -339,11 +339,21 @@ def test_the_newest_waiter_wakes_an_idle_session(sandbox: Sandbox, peer: Peer) -
     second = peer.on_duty()
     assert handed(first.finish()) == ""
 
-    send(sandbox, peer.id)
+    assert "it is woken" in send(sandbox, peer.id)["message"]
 
     done = second.finish()
     assert (done.returncode, done.stdout, done.stderr.count("Hello.")) == (2, "", 1)
     assert peer.hook() == ""
+
+
+def test_no_waking_is_promised_without_a_waiter(sandbox: Sandbox, peer: Peer) -> None:
+    assert "during its next turn" in send(sandbox, peer.id)["message"]
+    peer.hook()
+    waiter = peer.on_duty()
+    waiter.kill()
+    waiter.finish()
+
+    assert "woken" not in send(sandbox, peer.id)["message"]
 
 
 def test_a_waiter_ends_with_its_session_and_never_holds_up_a_headless_one(peer: Peer) -> None:

@@ -217,6 +217,18 @@ def test_what_can_be_known_is_refused_at_once(sandbox: Sandbox, codex: StandIn) 
     assert not codex.noted("calls")
 
 
+def test_a_repository_of_settings_is_no_project(sandbox: Sandbox, codex: StandIn) -> None:
+    for folder in (".claude", ".config/nvim", ".local/src/project"):
+        assert sandbox.launch(["git", "init", str(sandbox.home / folder)]).finish().returncode == 0
+    (sandbox.home / ".claude/hooks").mkdir()
+    codex.play(says("Done."), DONE)
+
+    for folder in (".claude", ".claude/hooks", ".config/nvim"):
+        assert "settings or keys" in refusal(sandbox, cwd=str(sandbox.home / folder))
+    task = dispatch(sandbox, cwd=str(sandbox.home / ".local/src/project"))
+    assert ending(sandbox, task)["state"] == "succeeded"
+
+
 @pytest.mark.full
 def test_no_more_than_eight_run_at_once(sandbox: Sandbox, codex: StandIn) -> None:
     codex.play("hang")
@@ -279,6 +291,7 @@ def test_a_failed_tasks_worktree_is_summed_up_and_outlasts_gc(
     assert status["state"] == "failed"
     assert status["diff"]["files"] == [{"path": "new.txt", "added": 1, "removed": 0}]
     assert not (sandbox.cwd / "new.txt").exists()
+    wait_until(lambda: not Path(f"{status['worktree']}.kept").exists(), "the tidying")
 
     codex.play("hang")
     running = dispatch(sandbox)

@@ -97,7 +97,8 @@ def test_blinded_members_are_named_only_in_the_key(sandbox: Sandbox) -> None:
 
     above, below = Report(sandbox).html.split("This panel was blinded")
 
-    assert "/ada" not in above + below.split("Timeline")[1].split("Cost: ")[0]
+    assert "/ada" not in above + below.split("Timeline")[1]
+    assert "panellist-1" in below.split("Cost: ")[1]
 
 
 @pytest.mark.parametrize("form", ["markdown", "html", "text", "json"])

@@ -17,7 +17,7 @@ from support.workflows import TWO_STAGES, between, stages
 
 REPLIES = {"ada": "Too slow.", "bo": "Too dear.", "cy": "Do it later."}
 CONFIG: Json = {
-    "models": {name: f"lab/{name}" for name in REPLIES},
+    "models": {"ada": "lab/ada", "bo": {"model": "lab/bo"}, "cy": {"model": "lab/cy"}},
     "workflows": {"two": TWO_STAGES},
 }
 OWN_FILE, SETTINGS = ".pi/agent/pi-consult.json", ".pi/agent/settings.json"
@@ -62,6 +62,19 @@ def test_success_shows_the_result_and_resumes_the_turn(pi: Rig) -> None:
     result = pi.call("get_run", {"run_id": "last"})
     assert result["cost_usd"] == about((3 * bill.input + 7 * bill.output) / 1e6)
     assert {entry["privacy_tier"] for entry in result["manifest"]} == {"aggregator"}
+
+
+def test_the_extension_that_install_swaps_in_needs_no_path(pi: Rig) -> None:
+    pi.program("pi", "remove", str(ROOT))
+    (pi.bin / "consult").unlink()
+    pi.write({OWN_FILE: CONFIG})
+    settings = pi.home / SETTINGS
+    settings.write_text(json.dumps(json.loads(settings.read_text()) | {"packages": ["pi-consult"]}))
+
+    pi.call("install", {"hosts": ["pi"], "replace": True})
+
+    assert say(pi, "/consult two Move billing?") == ("Noted.\n", "")
+    assert len(pi.mock.calls("cy")) == 1
 
 
 def test_failure_shows_the_error_and_can_be_resumed_only_in_pi(pi: Rig) -> None:

@@ -77,7 +77,10 @@ void part_costs(struct html *html, const json_t *costs)
     double total = js_num(costs, "cost_usd", 0);
     html_section(html, arena_printf(html->arena, "Cost: %s", html_cost(html, costs)));
     html_add(html, "<div class=\"halves\">");
-    add_costs(html, "Model", js_at(costs, "by_model"), total);
+    if (js_at(costs, "by_member"))
+        add_costs(html, "Member", js_at(costs, "by_member"), total);
+    else
+        add_costs(html, "Model", js_at(costs, "by_model"), total);
     add_costs(html, "Role", js_at(costs, "by_role"), total);
     html_add(html, "</div>");
     if (!js_true(costs, "cost_known"))

@@ -38,7 +38,7 @@ static const struct section {
     {"rounds", NULL, NULL},
     {"seating", part_seating, NULL},
     {"timeline", part_timeline, NULL},
-    {"costs", part_costs, "by_model"},
+    {"costs", part_costs, "by_role"},
     {"replies", part_replies, NULL},
 };
 
