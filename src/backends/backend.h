@@ -88,12 +88,13 @@ struct attempt {
     const char *continuation;
 
     /* Kept current by the back end, since the engine may stop the attempt at any time. */
-    struct buf text;        /* the answer so far, without thinking; the engine releases it */
-    size_t thought_bytes;   /* how much thinking has streamed */
-    int64_t heard_ms;       /* clock_steady_ms() of the last bytes received, or 0 before any */
-    const char *session_id; /* an agent CLI's, once it is known */
-    const char *activity;   /* what an agent CLI last did, in a short line: "reading src/a.c" */
-    unsigned activities;    /* how many times that has been set */
+    struct buf text;          /* the answer so far, without thinking; the engine releases it */
+    size_t thought_bytes;     /* how much thinking has streamed */
+    int64_t heard_ms;         /* clock_steady_ms() of the last bytes received, or 0 before any */
+    const char *session_id;   /* an agent CLI's, once it is known */
+    const char *served_model; /* the provider's own name for what answered, or NULL */
+    const char *activity;     /* what an agent CLI last did, in a short line: "reading src/a.c" */
+    unsigned activities;      /* how many times that has been set */
     enum billing billing;
     struct usage usage;
     int64_t searches; /* how many the provider charges for */
@@ -120,11 +121,11 @@ struct backend {
 
     /*
      * Begins a free attempt, with no messages, that finds the context window that the server has
-     * really loaded. One that cannot tell is `done` with a `window` of 0.
+     * really loaded. One that cannot tell is `done` with a `window` of 0. NULL if none ever can.
      */
     void (*measure)(struct loop *loop, struct attempt *attempt);
 
-    /* Closes whatever is open. Called once for every attempt begun, done or not. */
+    /* Closes whatever is open. Called once for every attempt, begun or not, done or not. */
     void (*stop)(struct attempt *attempt);
 };
 

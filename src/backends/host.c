@@ -183,12 +183,6 @@ static void start(struct loop *loop, struct attempt *attempt)
     attempt->state = link->waiting = waiting;
 }
 
-static void measure(struct loop *loop, struct attempt *attempt)
-{
-    (void)loop;
-    attempt->done = true;
-}
-
 static void stop(struct attempt *attempt)
 {
     struct host_link *link = attempt->provider->link;
@@ -205,4 +199,4 @@ static void stop(struct attempt *attempt)
         loop_unwatch(link->loop, &link->watch);
 }
 
-const struct backend host_backend = {start, measure, stop};
+const struct backend host_backend = {.start = start, .stop = stop};

@@ -81,12 +81,18 @@ char *arena_strndup(struct arena *arena, const char *text, size_t length)
     return copy;
 }
 
-char *arena_printf(struct arena *arena, const char *format, ...)
+char *arena_vprintf(struct arena *arena, const char *format, va_list args)
 {
     struct buf text = {0};
+    buf_vprintf(&text, format, args);
+    return buf_finish(&text, arena);
+}
+
+char *arena_printf(struct arena *arena, const char *format, ...)
+{
     va_list args;
     va_start(args, format);
-    buf_vprintf(&text, format, args);
+    char *text = arena_vprintf(arena, format, args);
     va_end(args);
-    return buf_finish(&text, arena);
+    return text;
 }

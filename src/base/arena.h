@@ -5,6 +5,7 @@
 #ifndef BASE_ARENA_H
 #define BASE_ARENA_H
 
+#include <stdarg.h>
 #include <stddef.h>
 
 #include "base/macros.h"
@@ -27,5 +28,6 @@ void *arena_defer(struct arena *arena, void (*hook)(void *), void *data);
 char *arena_strdup(struct arena *arena, const char *text);
 char *arena_strndup(struct arena *arena, const char *text, size_t length) NEVER_NULL;
 char *arena_printf(struct arena *arena, const char *format, ...) PRINTF(2) NEVER_NULL;
+char *arena_vprintf(struct arena *arena, const char *format, va_list args) NEVER_NULL;
 
 #endif

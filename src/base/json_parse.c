@@ -1,9 +1,11 @@
 /* JSON from outside: checked for depth and size, and repaired where jansson would refuse it. */
 #include "base/json.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/alloc.h"
 #include "base/utf8.h"
 
 enum {
@@ -73,19 +75,27 @@ static void replace_bad_escapes(char *text)
     }
 }
 
+/* jansson reports a lack of memory as some fault in the text. Only malloc()'s errno tells. */
+static json_t *load(const char *text, size_t length, json_error_t *fault)
+{
+    errno = 0;
+    json_t *value = json_loadb(text, length, JSON_DECODE_ANY, fault);
+    return errno == ENOMEM ? must(value) : value;
+}
+
 json_t *js_parse(const char *text, size_t length, struct error *err)
 {
     if (check_shape(text, length, err) < 0)
         return NULL;
     json_error_t fault;
-    json_t *value = json_loadb(text, length, JSON_DECODE_ANY, &fault);
+    json_t *value = load(text, length, &fault);
     if (value)
         return value;
 
     struct buf repaired = {0};
     utf8_repair(&repaired, text, length);
     replace_bad_escapes(repaired.data);
-    value = json_loadb(repaired.data, repaired.length, JSON_DECODE_ANY, &fault);
+    value = load(repaired.data, repaired.length, &fault);
     buf_release(&repaired);
     if (!value)
         error_set(err, ERROR_INVALID_INPUT, "line %d: %s", MAX(fault.line, 1), fault.text);

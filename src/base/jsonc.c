@@ -70,8 +70,5 @@ int jsonc_line(const char *text, const char *const *keys)
     const char *place = text;
     for (const char *found; *keys && (found = find_key(place, *keys)); keys++)
         place = found;
-    int line = 1;
-    for (; text < place; text++)
-        line += *text == '\n';
-    return line;
+    return 1 + (int)str_count_lines(text, place);
 }

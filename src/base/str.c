@@ -63,6 +63,23 @@ bool str_is_word_byte(char byte)
     return (unsigned char)byte >= 0x80 || isalnum((unsigned char)byte);
 }
 
+char *str_upper(struct arena *arena, const char *text)
+{
+    char *copy = arena_strdup(arena, text);
+    for (char *at = copy; *at; at++)
+        if (*at >= 'a' && *at <= 'z')
+            *at -= 'a' - 'A';
+    return copy;
+}
+
+size_t str_count_lines(const char *start, const char *end)
+{
+    size_t count = 0;
+    for (; start < end; start++)
+        count += *start == '\n';
+    return count;
+}
+
 char *str_trim(struct arena *arena, const char *text)
 {
     text += strspn(text, SPACE);

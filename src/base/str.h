@@ -26,6 +26,12 @@ bool str_blank(const char *text);
 /* ASCII letters, digits and the bytes of other characters, whatever the locale. */
 bool str_is_word_byte(char byte);
 
+/* A copy with its ASCII letters in upper case. */
+char *str_upper(struct arena *arena, const char *text);
+
+/* How many line ends there are from `start` up to `end`. */
+size_t str_count_lines(const char *start, const char *end);
+
 /* A copy without the white space at either end. */
 char *str_trim(struct arena *arena, const char *text);
 

@@ -338,8 +338,6 @@ struct toml *toml_parse(struct arena *arena, const char *text, struct error *err
     parse_lines(&parser);
     if (!parser.fault)
         return parser.toml;
-    int line = 1;
-    for (; text < parser.at; text++)
-        line += *text == '\n';
-    return fail_null(err, ERROR_INVALID_INPUT, "line %d: %s", line, parser.fault);
+    return fail_null(err, ERROR_INVALID_INPUT, "line %zu: %s", 1 + str_count_lines(text, parser.at),
+                     parser.fault);
 }

@@ -1,5 +1,7 @@
 #include "base/utf8.h"
 
+#include <string.h>
+
 static bool is_continuation(char byte)
 {
     return ((unsigned char)byte & 0xC0) == 0x80;
@@ -54,6 +56,13 @@ void utf8_repair(struct buf *out, const char *bytes, size_t length)
         bytes += valid + 1;
         length -= valid + 1;
     }
+}
+
+char *utf8_repaired(struct arena *arena, const char *text)
+{
+    struct buf repaired = {0};
+    utf8_repair(&repaired, text, strlen(text));
+    return buf_finish(&repaired, arena);
 }
 
 size_t utf8_floor(const char *text, size_t offset)

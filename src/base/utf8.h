@@ -20,6 +20,9 @@ bool utf8_is_valid(const char *bytes, size_t length);
 /* Appends the bytes, with U+FFFD for each one that is NUL or not part of a valid character. */
 void utf8_repair(struct buf *out, const char *bytes, size_t length);
 
+/* A copy of a C string, repaired in the same way. */
+char *utf8_repaired(struct arena *arena, const char *text);
+
 /* How many characters a valid text has. */
 size_t utf8_count(const char *text);
 

@@ -32,7 +32,8 @@ static int strength_of_size(struct arena *arena, const char *size)
 static json_t *ask(struct arena *arena, const struct provider *provider, const char *url)
 {
     struct error ignored;
-    struct fetch request = {.url = url, .bearer = provider->key, .timeout_ms = PATIENCE_MS};
+    struct fetch request = {
+        .url = url, .headers = provider_headers(arena, provider, NULL), .timeout_ms = PATIENCE_MS};
     return fetch_json(arena, &request, &ignored);
 }
 

@@ -10,8 +10,6 @@
 
 enum {
     DEFAULT_STRENGTH = 60,
-    DEFAULT_BUDGET_TOKENS = 16000,
-    DEFAULT_TIMEOUT_S = 900,
     LONGEST_TIMEOUT_S = 86400,
     MOST_TOKENS = 100000000,
 
@@ -120,7 +118,7 @@ static struct panellist *describe_model(struct catalog *catalog, const struct pr
                                         const char *model, const char *alias)
 {
     const json_t *facts = gather(catalog, provider, model, alias);
-    double timeout_s = js_num(facts, "default_timeout_s", DEFAULT_TIMEOUT_S);
+    double timeout_s = js_num(facts, "default_timeout_s", PANELLIST_TIMEOUT_S);
     struct panellist *who = arena_alloc(catalog->arena, sizeof *who);
     *who = (struct panellist){
         .provider = provider->name,
@@ -134,7 +132,7 @@ static struct panellist *describe_model(struct catalog *catalog, const struct pr
         .blind = json_is_false(js_at(facts, "vision")),
         .window = tokens(facts, "context_window", 0),
         .max_output = tokens(facts, "max_output_tokens", 0),
-        .budget = tokens(facts, "default_budget_tokens", DEFAULT_BUDGET_TOKENS),
+        .budget = tokens(facts, "default_budget_tokens", PANELLIST_BUDGET_TOKENS),
         .timeout_ms = (int64_t)(fmin(timeout_s, LONGEST_TIMEOUT_S) * 1000),
     };
     describe_search(catalog->arena, provider, facts, who);
@@ -167,7 +165,7 @@ static int64_t advisor_timeout_ms(const struct catalog *catalog, const char *ali
     double seconds = js_num(catalog_row(catalog, "models", alias), "default_timeout_s", 0);
     if (seconds <= 0)
         str_to_number(catalog_variable(catalog, "CONSULT_TIMEOUT_SEC"), &seconds);
-    return (int64_t)(fmin(seconds > 0 ? seconds : DEFAULT_TIMEOUT_S, LONGEST_TIMEOUT_S) * 1000);
+    return (int64_t)(fmin(seconds > 0 ? seconds : PANELLIST_TIMEOUT_S, LONGEST_TIMEOUT_S) * 1000);
 }
 
 static struct panellist *describe_advisor(struct catalog *catalog, const struct provider *cli,
@@ -189,7 +187,7 @@ static struct panellist *describe_advisor(struct catalog *catalog, const struct 
         .reasons = true,
         .blind = true,
         .window = behind && behind->window ? MIN(behind->window, ADVISOR_WINDOW) : ADVISOR_WINDOW,
-        .budget = DEFAULT_BUDGET_TOKENS,
+        .budget = PANELLIST_BUDGET_TOKENS,
         .timeout_ms = advisor_timeout_ms(catalog, alias),
     };
     who->identity = behind && !guessed ? behind->identity : who->id;

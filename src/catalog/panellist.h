@@ -8,6 +8,12 @@
 #include "catalog/price.h"
 #include "catalog/provider.h"
 
+/* For a model whose row does not say. */
+enum {
+    PANELLIST_BUDGET_TOKENS = 16000,
+    PANELLIST_TIMEOUT_S = 900
+};
+
 struct panellist {
     const char *name;     /* as the user wrote it: "claude-opus" */
     const char *slug;     /* unique on its panel, and safe in a URI or a file name */

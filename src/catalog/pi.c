@@ -6,9 +6,7 @@
 #include "base/str.h"
 
 enum {
-    CONCURRENCY = 64,
-    BUDGET_TOKENS = 16000,
-    TIMEOUT_MS = 900 * 1000,
+    CONCURRENCY = 64
 };
 
 const struct provider *pi_provider(struct catalog *catalog, const char *name)
@@ -61,8 +59,8 @@ struct panellist *pi_panellist(struct catalog *catalog, const char *name, const 
         .reasons = js_true(row, "reasoning"),
         .window = MAX(js_int(row, "context_window", 0), 0),
         .max_output = MAX(js_int(row, "max_output_tokens", 0), 0),
-        .budget = BUDGET_TOKENS,
-        .timeout_ms = TIMEOUT_MS,
+        .budget = PANELLIST_BUDGET_TOKENS,
+        .timeout_ms = PANELLIST_TIMEOUT_S * INT64_C(1000),
     };
     return who;
 }

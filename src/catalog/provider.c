@@ -1,12 +1,14 @@
 #include "catalog/provider.h"
 
 #include <string.h>
+#include <strings.h>
 
 #include "base/str.h"
 #include "catalog/advisor.h"
 #include "catalog/catalog.h"
 #include "catalog/pi.h"
 #include "catalog/vault.h"
+#include "net/http.h"
 #include "net/url.h"
 
 enum {
@@ -128,6 +130,26 @@ const struct provider *provider_of_variable(struct catalog *catalog, const char 
         if (str_index(js_names(catalog->arena, js_at(row, "api_key_env")), variable) >= 0)
             return provider_find(catalog, name);
     return NULL;
+}
+
+json_t *provider_headers(struct arena *arena, const struct provider *provider,
+                         const char *usual_header)
+{
+    json_t *headers = js_own(arena, json_object());
+    const char *key_header = js_str_or(provider->row, "key_header", usual_header);
+    if (provider->key && key_header && strcasecmp(key_header, "authorization"))
+        http_set_header(headers, key_header, provider->key);
+    else if (provider->key)
+        http_set_header(headers, "authorization", arena_printf(arena, "Bearer %s", provider->key));
+
+    const char *name;
+    json_t *value;
+    json_object_foreach (js_at(provider->row, "headers"), name, value)
+        if (!json_is_null(value))
+            http_set_header(headers, name,
+                            json_is_string(value) ? json_string_value(value)
+                                                  : js_dump(arena, value));
+    return headers;
 }
 
 const char *provider_key_place(const struct provider *provider)

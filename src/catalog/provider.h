@@ -47,6 +47,13 @@ const struct provider *provider_of_id(struct catalog *catalog, const char *id, c
 /* The first provider that takes its key from a variable, or NULL. */
 const struct provider *provider_of_variable(struct catalog *catalog, const char *variable);
 
+/*
+ * The headers that carry its key, and its row's extra ones, owned by the arena. The key goes in the
+ * row's `key_header`, else in `usual_header`, else if that is NULL as a bearer token.
+ */
+json_t *provider_headers(struct arena *arena, const struct provider *provider,
+                         const char *usual_header);
+
 /* Where its key came from, as a phrase: "the environment". */
 const char *provider_key_place(const struct provider *provider);
 

@@ -9,6 +9,7 @@
 #include "base/text.h"
 #include "context/change_list.h"
 #include "context/diff.h"
+#include "context/staged.h"
 #include "os/file.h"
 #include "os/path.h"
 
@@ -77,6 +78,22 @@ static bool starts_as_binary(const char *path)
     return memchr(start, '\0', length) != NULL;
 }
 
+static struct content decode_whole(struct arena *arena, const char *bytes, size_t length,
+                                   const char **encoding)
+{
+    const char *text = text_decode(arena, bytes, length, encoding);
+    return text ? (struct content){"added", .text = all_added(arena, text)} : binary;
+}
+
+/* The file in the index, as if all of it were new. */
+static struct content read_whole_staged(const struct git *git, const char *name,
+                                        const char **encoding)
+{
+    const struct process_result *blob = staged_read(git, name, CHANGE_FILE_LIMIT);
+    return blob ? decode_whole(git->arena, blob->output, blob->output_length, encoding)
+                : unreadable;
+}
+
 /* The file in the working tree, as if all of it were new. A link is its target's name. */
 static struct content read_whole(const struct git *git, const char *name, const char **encoding)
 {
@@ -95,18 +112,17 @@ static struct content read_whole(const struct git *git, const char *name, const 
     struct buf bytes = {0};
     struct error ignored;
     struct content content = unreadable;
-    if (file_read(path, CHANGE_FILE_LIMIT, &bytes, &ignored) == 0) {
-        const char *text = text_decode(arena, buf_text(&bytes), bytes.length, encoding);
-        content = text ? (struct content){"added", .text = all_added(arena, text)} : binary;
-    }
+    if (file_read(path, CHANGE_FILE_LIMIT, &bytes, &ignored) == 0)
+        content = decode_whole(arena, buf_text(&bytes), bytes.length, encoding);
     buf_release(&bytes);
     return content;
 }
 
-static struct content read_patch(const struct git *git, const char *from,
+static struct content read_patch(const struct git *git, const struct change_list *list,
                                  const struct changed *file)
 {
-    struct comparison one = {.from = from,
+    struct comparison one = {.from = list->from,
+                             .is_staged = list->is_staged,
                              .format = {WHOLE_FILE, "--text", "-M"},
                              .paths = {file->path, file->old_path}};
     struct error ignored;
@@ -123,29 +139,31 @@ static struct content read_patch(const struct git *git, const char *from,
     return (struct content){hunks.status, .text = hunks.text};
 }
 
-static struct content read_content(const struct git *git, const char *from,
+static struct content read_content(const struct git *git, const struct change_list *list,
                                    const struct changed *file)
 {
     if (file->is_excluded)
         return (struct content){.reason = "excluded"};
-    if (!git_may_show(git, file->path) || (file->old_path && !git_may_show(git, file->old_path)))
+    if (roots_is_store(file->path) || !git_may_show(git, file->path) ||
+        (file->old_path && !git_may_show(git, file->old_path)))
         return (struct content){.reason = "consult's own"};
     if (change_is_lock_file(file->path))
         return (struct content){.reason = "lock file"};
     if (file->is_untracked)
         return read_whole(git, file->path, NULL);
     if (!file->seems_binary)
-        return read_patch(git, from, file);
+        return read_patch(git, list, file);
 
     /* Git cannot compare UTF-16 or UTF-32 by line, so such a file is shown whole. */
     const char *encoding = NULL;
-    struct content whole = read_whole(git, file->path, &encoding);
+    struct content whole = list->is_staged ? read_whole_staged(git, file->path, &encoding)
+                                           : read_whole(git, file->path, &encoding);
     if (whole.text && (str_starts(encoding, "UTF-16") || str_starts(encoding, "UTF-32")))
         return (struct content){"changed", .text = whole.text};
     if (whole.reason == binary.reason || whole.reason == too_large.reason)
         return whole;
     /* It is not sent whole: it may be the plain text of a file that a filter encrypts. */
-    struct content patch = read_patch(git, from, file);
+    struct content patch = read_patch(git, list, file);
     return whole.text && patch.reason == binary.reason ? was_binary : patch;
 }
 
@@ -171,10 +189,10 @@ static json_t *refuse(const struct git *git, size_t limit, const char *unit, str
                      git->visible, limit, unit);
 }
 
-json_t *change_load(const struct git *git, const char *base, const char *const *exclude,
-                    struct error *err)
+json_t *change_load(const struct git *git, const struct change_scope *scope, struct error *err)
 {
-    const struct change_list *list = change_list_load(git, base, exclude, err);
+    git = scope->is_staged ? staged_open(git, err) : git;
+    const struct change_list *list = git ? change_list_load(git, scope, err) : NULL;
     if (!list)
         return NULL;
     size_t count = 0, bytes = 0;
@@ -184,11 +202,14 @@ json_t *change_load(const struct git *git, const char *base, const char *const *
         return refuse(git, CHANGE_FILE_COUNT_LIMIT, "files", err);
 
     json_t *change = js_own(git->arena, json_pack("{s[]s[]}", "files", "skipped"));
+    if (scope->is_staged &&
+        json_object_set(change, "staged", staged_snapshot(git, list->from, err)) < 0)
+        return NULL;
     for (const struct changed *file = list->first; file && bytes <= CHANGE_LIMIT;
          file = file->next) {
         struct git scratch = *git;
         scratch.arena = arena_new();
-        struct content content = read_content(&scratch, list->from, file);
+        struct content content = read_content(&scratch, list, file);
         bytes += content.text ? strlen(content.text) : 0;
         if (content.text || content.reason)
             record(change, file, &content);

@@ -24,16 +24,19 @@ static const char *const passed_variables[] = {
     "HOME", "XDG_CONFIG_HOME", "PATH", "DEVELOPER_DIR", "TMPDIR",
 };
 
-static const char **environment(struct arena *arena)
+static const char **environment(const struct git *git)
 {
+    struct arena *arena = git->arena;
     size_t count = COUNT(fixed_variables);
-    const char **env = arena_array(arena, count + COUNT(passed_variables) + 1, sizeof *env);
+    const char **env = arena_array(arena, count + COUNT(passed_variables) + 2, sizeof *env);
     memcpy(env, fixed_variables, sizeof fixed_variables);
     for (size_t i = 0; i < COUNT(passed_variables); i++) {
         const char *value = env_get(passed_variables[i]);
         if (value)
             env[count++] = arena_printf(arena, "%s=%s", passed_variables[i], value);
     }
+    if (git->index_file)
+        env[count] = arena_printf(arena, "GIT_INDEX_FILE=%s", git->index_file);
     return env;
 }
 
@@ -57,9 +60,7 @@ static const char *complaint(const struct git *git, const char *errors)
 {
     if (git->roots)
         return "";
-    struct buf text = {0};
-    utf8_repair(&text, errors, strlen(errors));
-    const char *line = str_excerpt(git->arena, buf_finish(&text, git->arena), 300);
+    const char *line = str_excerpt(git->arena, utf8_repaired(git->arena, errors), 300);
     return arena_printf(git->arena, " (%s)", line);
 }
 
@@ -72,7 +73,7 @@ static bool is_answer(const struct process_result *result)
 static const struct process_result *run(const struct git *git, const char *const *args,
                                         size_t limit, int64_t timeout_s, struct error *err)
 {
-    struct process_spec spec = {arguments(git, args), environment(git->arena), git->visible};
+    struct process_spec spec = {arguments(git, args), environment(git), git->visible};
     return process_run(git->arena, &spec, limit, timeout_s * 1000, err);
 }
 

@@ -55,6 +55,12 @@ const struct roots *roots_of_folder(struct arena *arena, const struct roots *lik
     return roots;
 }
 
+bool roots_is_store(const char *path)
+{
+    static const char *const names[] = {"consult.db", "consult.db-shm", "consult.db-wal", NULL};
+    return str_index(names, path_name(path)) >= 0;
+}
+
 bool roots_hold(const struct roots *roots, const char *real_path)
 {
     if (!roots)
@@ -132,8 +138,8 @@ static const char *walk(struct arena *arena, const struct roots *roots, const ch
     return roots_hold(roots, place) ? place : refuse(arena, roots, path, err);
 }
 
-const char *roots_resolve(struct arena *arena, const struct roots *roots, const char *path,
-                          struct error *err)
+static const char *resolve(struct arena *arena, const struct roots *roots, const char *path,
+                           struct error *err)
 {
     if (strlen(path) >= PATH_MAX)
         return cannot_find(str_excerpt(arena, path, 80), ENAMETOOLONG, err);
@@ -141,4 +147,17 @@ const char *roots_resolve(struct arena *arena, const struct roots *roots, const 
         return walk(arena, roots, path, err);
     const char *real = path_real(arena, path_absolute(arena, NULL, path));
     return real ? real : cannot_find(path, errno, err);
+}
+
+const char *roots_resolve(struct arena *arena, const struct roots *roots, const char *path,
+                          struct error *err)
+{
+    const char *real = resolve(arena, roots, path, err);
+    if (real && roots_is_store(real))
+        return fail_null(
+            err, ERROR_INVALID_INPUT,
+            "%s is consult's own store, which is never read as a file. `consult export` "
+            "writes a run as text.",
+            path);
+    return real;
 }

@@ -22,6 +22,12 @@ const struct roots *roots_load(struct arena *arena, const json_t *setting, const
 const struct roots *roots_of_folder(struct arena *arena, const struct roots *like,
                                     const char *folder);
 
+/*
+ * Whether a file is, by its name, a store or one of its side files. Nobody may have those read:
+ * closing any descriptor of a file drops all of the process's locks on it, and so SQLite's.
+ */
+bool roots_is_store(const char *path);
+
 /* Whether a resolved path is within the roots. NULL roots hold every path. */
 bool roots_hold(const struct roots *roots, const char *real_path);
 

@@ -202,8 +202,8 @@ const char *screen_text(struct arena *arena, const char *text, json_t *found)
             continue;
         }
         at += find.skip;
-        for (; counted < at; counted++)
-            line += *counted == '\n';
+        line += (json_int_t)str_count_lines(counted, at);
+        counted = at;
         js_push(found, json_pack("{sssI}", "kind", find.kind, "line", line));
         buf_add(&out, copied, (size_t)(at - copied));
         redact(&out, at, &find);

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/str.h"
 #include "catalog/secrets.h"
 
 static void note_own_keys(const struct secrets *secrets, const char *text, json_t *found)
@@ -9,8 +10,7 @@ static void note_own_keys(const struct secrets *secrets, const char *text, json_
     for (const char **key = secrets->keys; *key; key++) {
         json_int_t line = 1;
         for (const char *at = text, *next; (next = strstr(at, *key)); at = next + 1) {
-            for (; at < next; at++)
-                line += *at == '\n';
+            line += (json_int_t)str_count_lines(at, next);
             js_push(found, json_pack("{sssI}", "kind", "configured API key", "line", line));
         }
     }

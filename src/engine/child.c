@@ -1,6 +1,7 @@
 #include "engine/child.h"
 
 #include "engine/state.h"
+#include "engine/trace.h"
 #include "os/clock.h"
 
 /* Only someone looking at the child can hold its lock, and only for an instant. */
@@ -30,9 +31,17 @@ static struct run *take_over(struct run *parent, const struct run_record *record
     return run_take_over(site, record, lock, &parent->caps, err);
 }
 
-/* Returns 1 if an earlier sitting began the child, with its record, and 2 if its outcome stands. */
-static int find_earlier(struct run *parent, const char *id, struct run_record *record,
-                        struct error *err)
+/* What an earlier sitting made of a child. */
+enum earlier {
+    EARLIER_UNKNOWN = -1, /* the store failed */
+    EARLIER_NOTHING,
+    EARLIER_BEGUN,
+    EARLIER_STANDS, /* its outcome is used as it is */
+};
+
+/* Fills in the record of one that was begun. */
+static enum earlier find_earlier(struct run *parent, const char *id, struct run_record *record,
+                                 struct error *err)
 {
     struct store *store = parent->site.store;
     bool begun, built_upon;
@@ -41,8 +50,11 @@ static int find_earlier(struct run *parent, const char *id, struct run_record *r
                     run_child_id(parent->site.arena, parent->record.id, parent->child_count + 1),
                     &built_upon, err) < 0 ||
         (begun && runs_find(store, parent->site.arena, id, record, err) < 0))
-        return -1;
-    return !begun ? 0 : built_upon || (record->state == RUN_DONE && !record->partial) ? 2 : 1;
+        return EARLIER_UNKNOWN;
+    if (!begun)
+        return EARLIER_NOTHING;
+    bool is_whole = record->state == RUN_DONE && !record->partial;
+    return built_upon || is_whole ? EARLIER_STANDS : EARLIER_BEGUN;
 }
 
 static void borrow(struct run *run, struct run *parent)
@@ -74,13 +86,14 @@ int run_child(struct run *parent, const char *tool, json_t *inputs,
     struct arena *arena = parent->site.arena;
     const char *id = run_child_id(arena, parent->record.id, ++parent->child_count);
     child->record = (struct run_record){.id = id, .parent_id = parent->record.id, .tool = tool};
-    int earlier = find_earlier(parent, id, &child->record, err);
-    if (earlier == 2)
+    enum earlier earlier = find_earlier(parent, id, &child->record, err);
+    if (earlier == EARLIER_STANDS)
         return (child->outcome = runs_outcome(parent->site.store, arena, id, err)) ? 0 : -1;
-    struct run *run = earlier < 0 ? NULL
-                      : earlier
-                          ? take_over(parent, &child->record, err)
-                          : run_create(&parent->site, child->record, inputs, &parent->caps, err);
+    struct run *run = NULL;
+    if (earlier == EARLIER_BEGUN)
+        run = take_over(parent, &child->record, err);
+    else if (earlier == EARLIER_NOTHING)
+        run = run_create(&parent->site, child->record, inputs, &parent->caps, err);
     if (!run) {
         run_lose_store(parent, err);
         return -1;
@@ -88,6 +101,7 @@ int run_child(struct run *parent, const char *tool, json_t *inputs,
 
     money cost_before = run->record.cost;
     borrow(run, parent);
+    trace_run_begin(run, earlier == 1);
     struct error failure;
     child->outcome = js_own(arena, json_object());
     int status = execute(run, inputs, child->outcome, &failure);

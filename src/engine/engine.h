@@ -1,9 +1,11 @@
-/* What the runs of one process share. Every function here may be called from any thread. */
+/* What the runs in one home folder share. A process may have several engines, which share no
+ * state. Every function here may be called from any thread. */
 #ifndef ENGINE_ENGINE_H
 #define ENGINE_ENGINE_H
 
 #include "base/error.h"
 
+struct collector;
 struct engine;
 struct store;
 
@@ -17,7 +19,7 @@ enum stop {
 /* `home` is the state folder; NULL means $CONSULT_HOME, else ~/.consult. It is not touched yet. */
 struct engine *engine_new(const char *home, struct error *err);
 
-/* Every job must have been freed. NULL is allowed. */
+/* Every job must have been freed. It sends any spans that are left. NULL is allowed. */
 void engine_free(struct engine *engine);
 
 const char *engine_home(const struct engine *engine);
@@ -26,7 +28,10 @@ const char *engine_home(const struct engine *engine);
 struct store *engine_borrow_store(struct engine *engine, struct error *err);
 void engine_return_store(struct engine *engine, struct store *store);
 
-/* The providers' concurrency limits, which all of the process's runs count against. */
+/* The providers' concurrency limits, which all of this engine's runs count against. */
 struct slots *engine_slots(struct engine *engine);
+
+/* What sends its spans, or NULL. The first call starts that, and so chooses the collector. */
+struct exporter *engine_exporter(struct engine *engine, const struct collector *collector);
 
 #endif

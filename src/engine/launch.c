@@ -68,7 +68,11 @@ void launch_measure(struct run *run, struct call *call)
     open_attempt(run, call);
     call->attempt.has_images = prompt_image_tokens(&call->prompt) > 0;
     call->phase = PHASE_MEASURING;
-    backend_for(call->provider)->measure(run->loop, &call->attempt);
+    const struct backend *backend = backend_for(call->provider);
+    if (backend->measure)
+        backend->measure(run->loop, &call->attempt);
+    else
+        call->attempt.done = true;
 }
 
 /* The prompt may take all of the window but a quarter, or but the output limit if that is less. */

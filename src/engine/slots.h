@@ -1,4 +1,4 @@
-/* How many calls this process has open to each provider. Safe from any thread. */
+/* How many calls an engine has open to each provider. Safe from any thread. */
 #ifndef ENGINE_SLOTS_H
 #define ENGINE_SLOTS_H
 

@@ -1,26 +1,10 @@
 #include "knowledge/draft.h"
 
-#include <sys/stat.h>
-
 #include "base/hash.h"
+#include "base/str.h"
 #include "context/screen.h"
 #include "knowledge/index.h"
-
-#ifdef __APPLE__
-#define st_mtim st_mtimespec
-#define st_ctim st_ctimespec
-#endif
-
-const char *draft_stamp(struct arena *arena, const char *path)
-{
-    struct stat info;
-    if (stat(path, &info) < 0)
-        return NULL;
-    /* The second time catches a copy that has kept the first. */
-    return arena_printf(arena, "%lld %lld.%ld %lld.%ld", (long long)info.st_size,
-                        (long long)info.st_mtim.tv_sec, info.st_mtim.tv_nsec,
-                        (long long)info.st_ctim.tv_sec, info.st_ctim.tv_nsec);
-}
+#include "os/file.h"
 
 static int64_t digest_of(struct arena *arena, struct chunks chunks)
 {
@@ -37,9 +21,7 @@ static int64_t digest_of(struct arena *arena, struct chunks chunks)
 /* The page on which each line ends, by the line's number. */
 static const int64_t *pages_of_lines(struct arena *arena, const char *text)
 {
-    size_t lines = 1;
-    for (const char *at = text; *at; at++)
-        lines += *at == '\n';
+    size_t lines = 1 + str_count_lines(text, text + strlen(text));
     int64_t *pages = arena_array(arena, lines + 1, sizeof *pages), page = 1;
     for (size_t line = 1; *text; text++) {
         if (*text == '\f')
@@ -67,7 +49,7 @@ static void place_finds(struct arena *arena, const struct extracted *source, jso
 struct draft draft_of_text(const struct library *library, struct arena *arena,
                            struct extracted source)
 {
-    struct draft draft = {.redacted = js_own(arena, json_array())};
+    struct draft draft = {.notice = source.notice, .redacted = js_own(arena, json_array())};
     draft.text = screen_outbound(library->catalog, arena, source.text, draft.redacted);
     place_finds(arena, &source, draft.redacted);
     source.text = draft.text;
@@ -79,7 +61,7 @@ struct draft draft_of_text(const struct library *library, struct arena *arena,
 int draft_of_file(const struct library *library, struct arena *arena, const char *path,
                   struct draft *draft, struct error *err)
 {
-    const char *stamp = draft_stamp(arena, path);
+    const char *stamp = file_version(arena, path);
     struct extracted source;
     if (extract_file(arena, path, &source, err) < 0)
         return -1;

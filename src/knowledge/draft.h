@@ -10,12 +10,10 @@ struct draft {
     const char *text;
     struct chunks chunks;
     int64_t digest;
-    const char *stamp; /* the file's, from before it was read */
-    json_t *redacted;  /* [{kind, line}], with `page` for `line` in a file that has pages */
+    const char *stamp;  /* the file's, from before it was read */
+    const char *notice; /* see struct extracted */
+    json_t *redacted;   /* [{kind, line}], with `page` for `line` in a file that has pages */
 };
-
-/* Differs whenever the file has been written to. NULL if the file cannot be reached. */
-const char *draft_stamp(struct arena *arena, const char *path);
 
 /* These two take an arena, so that a batch need not hold all its files at once. */
 struct draft draft_of_text(const struct library *library, struct arena *arena,

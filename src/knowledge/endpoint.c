@@ -118,7 +118,7 @@ int endpoint_request(const struct endpoint *endpoint, struct arena *arena,
     *outcome = (struct fetch_outcome){0};
     struct fetch fetch = {
         .url = endpoint->url,
-        .bearer = endpoint->key,
+        .headers = endpoint->headers,
         .body = make_body(endpoint, arena, batch, &most_tokens),
         .timeout_ms = batch->timeout_ms,
         .stop = endpoint->library->stop,

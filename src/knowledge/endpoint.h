@@ -9,8 +9,9 @@
 struct endpoint {
     const struct library *library;
     const char *id;
-    const char *url, *key;
-    const char *model; /* NULL for RAG_EMBED_URL, which takes {texts} and gives {vectors} */
+    const char *url;
+    const json_t *headers; /* or NULL */
+    const char *model;     /* NULL for RAG_EMBED_URL, which takes {texts} and gives {vectors} */
     struct price price;
 };
 

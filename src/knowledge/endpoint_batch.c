@@ -32,8 +32,7 @@ static bool pause_for(const struct job *job, const struct fetch_outcome *outcome
     int64_t wait = outcome->retry_after_ms < 0 ? USUAL_PAUSE_MS : outcome->retry_after_ms;
     if (outcome->status != 429 || wait > job->batch->timeout_ms / MOST_TRIES)
         return false;
-    const atomic_int *stop = job->client->endpoint->library->stop;
-    for (; wait > 0 && !(stop && *stop); wait -= PAUSE_SLICE_MS)
+    for (; wait > 0 && !library_is_stopped(job->client->endpoint->library); wait -= PAUSE_SLICE_MS)
         clock_sleep_ms(PAUSE_SLICE_MS);
     return wait <= 0;
 }

@@ -60,7 +60,7 @@ static int from_setting(struct endpoint *endpoint, const char *id, struct error 
         str_eq(provider->wire, "gemini") ? "/v1beta/openai/embeddings" : "/embeddings";
     endpoint->id = facts->id;
     endpoint->url = url_append(arena, provider->base_url, path);
-    endpoint->key = provider->key;
+    endpoint->headers = provider_headers(arena, provider, NULL);
     endpoint->price = facts->price.known ? facts->price : unknown_price;
     return check_privacy(catalog, id, facts->privacy, err);
 }

@@ -22,6 +22,7 @@ struct extracted {
     enum layout layout;
     bool has_pages; /* a form feed ends each page, and line numbers mean nothing to the reader */
     bool has_lines; /* its lines are the file's own, so they can be cited */
+    const char *notice; /* a sentence on what could not be read, or NULL */
 };
 
 /* A scanned, password-protected, damaged, binary, empty or oversized file has its own error. */

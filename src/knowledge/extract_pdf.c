@@ -10,6 +10,7 @@
 #include "os/process.h"
 
 #define TIMEOUT_S 120
+#define MOST_PAGES_LISTED 10
 #define EXIT_COPYING_FORBIDDEN 3
 
 static int check_result(const struct process_result *result, const char *path, struct error *err)
@@ -26,6 +27,24 @@ static int check_result(const struct process_result *result, const char *path, s
         str_mentions(result->errors, "Incorrect password"))
         return extract_locked(path, err);
     return extract_damaged(path, "PDF", err);
+}
+
+/* pdftotext ends every page with a form feed, and cannot tell a scanned one from a blank one. */
+static const char *notice_of_empty_pages(struct arena *arena, const char *text)
+{
+    struct buf listed = {0};
+    size_t count = 0, page = 1;
+    for (const char *end; (end = strchr(text, '\f')); text = end + 1, page++)
+        if (text + strspn(text, " \t\n") == end && ++count <= MOST_PAGES_LISTED)
+            buf_printf(&listed, "%s%zu", count > 1 ? ", " : "", page);
+    if (count > MOST_PAGES_LISTED)
+        buf_printf(&listed, " and %zu more", count - MOST_PAGES_LISTED);
+    return count ? arena_printf(
+                       arena,
+                       "No text was found on page%s %s. If the PDF has scanned pages, run it "
+                       "through OCR, such as ocrmypdf, and add the result.",
+                       count > 1 ? "s" : "", buf_finish(&listed, arena))
+                 : NULL;
 }
 
 int extract_pdf(struct arena *arena, const char *path, struct extracted *document,
@@ -53,6 +72,11 @@ int extract_pdf(struct arena *arena, const char *path, struct extracted *documen
                          "%s has no text, so its pages are probably scanned images. Run it "
                          "through OCR, such as ocrmypdf, and add the result.",
                          path);
-    *document = (struct extracted){.text = text, .layout = LAYOUT_PROSE, .has_pages = true};
+    *document = (struct extracted){
+        .text = text,
+        .layout = LAYOUT_PROSE,
+        .has_pages = true,
+        .notice = notice_of_empty_pages(arena, text),
+    };
     return 0;
 }

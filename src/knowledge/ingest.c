@@ -52,23 +52,16 @@ static void note(json_t *list, const char *path, const char *key, const char *te
     js_push(list, json_pack("{soso}", "sourcePath", js_text(path), key, js_text(text)));
 }
 
-static bool is_stopped(const struct library *library)
-{
-    return library->stop && atomic_load(library->stop);
-}
-
 /* Each report is a line in a log, or a message to a host, so they are kept few. */
 static void show_progress(struct batch *batch)
 {
-    const struct library *library = batch->library;
-    if (!library->on_progress || batch->total < 2)
+    if (batch->total < 2)
         return;
     bool is_due = batch->done >= batch->next_report && clock_steady_ms() >= batch->next_report_ms;
     if (!is_due && batch->done < batch->total)
         return;
-    library->on_progress(
-        library->data, batch->done, batch->total,
-        arena_printf(library->arena, "Read %zu of %zu files", batch->done, batch->total));
+    library_progress(batch->library, batch->done, batch->total, "Read %zu of %zu files",
+                     batch->done, batch->total);
     batch->next_report = batch->done + batch->total / PROGRESS_STEPS;
     batch->next_report_ms = clock_steady_ms() + PROGRESS_MS;
 }
@@ -131,7 +124,7 @@ static int look_up(const struct batch *batch, struct arrival *file, struct error
         return 0;
     if (file->named)
         file->skip_reason = "It already exists. Set ifExists to replace to read it again.";
-    else if (!is_relabelled && str_eq(draft_stamp(file->arena, file->path), file->document.stamp))
+    else if (!is_relabelled && str_eq(file_version(file->arena, file->path), file->document.stamp))
         file->skip_reason = "It already exists, and has not changed.";
     return 0;
 }
@@ -165,6 +158,7 @@ static void note_outcome(struct batch *batch, const struct arrival *file)
     js_set_str(entry, "title", file->document.title);
     js_set_int(entry, "chunkCount", (int64_t)file->draft.chunks.count);
     js_set_str(entry, "sourcePath", file->path);
+    js_set_optional(entry, "notice", file->draft.notice);
     if (file->is_replacement)
         js_set_bool(entry, "replaced", true);
     if (json_array_size(file->draft.redacted))
@@ -199,7 +193,7 @@ static int add_file(struct batch *batch, struct arrival *file, struct error *err
 static int add_source(struct batch *batch, const struct source *source, struct error *err)
 {
     for (const char **path = source->files; *path; path++, batch->done++) {
-        if (is_stopped(batch->library))
+        if (library_is_stopped(batch->library))
             return 0;
         if (json_object_get(batch->seen, *path))
             continue;
@@ -232,12 +226,12 @@ int ingest_paths(const struct library *library, const struct ingest *request, js
     while (request->paths[count])
         count++;
     struct source *sources = arena_array(library->arena, count, sizeof *sources);
-    for (size_t i = 0; i < count && !is_stopped(library); i++)
+    for (size_t i = 0; i < count && !library_is_stopped(library); i++)
         sources[i] = find_files(&batch, request->paths[i]);
     for (size_t i = 0; i < count; i++)
         if (sources[i].files && add_source(&batch, &sources[i], err) < 0)
             return -1;
-    if (is_stopped(library))
+    if (library_is_stopped(library))
         js_set_bool(report, "stopped", true);
     else
         show_progress(&batch);

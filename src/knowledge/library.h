@@ -22,6 +22,12 @@ struct library {
     void *data;
 };
 
+bool library_is_stopped(const struct library *library);
+
+/* Tells `on_progress`, if there is one. */
+void library_progress(const struct library *library, size_t done, size_t total, const char *format,
+                      ...) PRINTF(4);
+
 /* The project that a folder belongs to: its git repository, with all its worktrees, or itself. */
 const char *library_project(struct arena *arena, const char *folder);
 

@@ -124,34 +124,23 @@ static size_t next_size(size_t size, int64_t took_ms)
     return took_ms > SLOW_BATCH_MS ? (size + 1) / 2 : size;
 }
 
-static bool must_stop(const struct library *library)
-{
-    return library->stop && *library->stop;
-}
-
-static void report_progress(const struct library *library, size_t done, size_t total)
-{
-    char message[80];
-    snprintf(message, sizeof message, "Embedded %zu of %zu passages", done, total);
-    if (library->on_progress && total)
-        library->on_progress(library->data, done, total, message);
-}
-
 static int embed_all(struct catch_up *work, struct error *err)
 {
     const struct library *library = work->library;
     if (restart(work, 0, err) < 0)
         return -1;
-    while (!work->is_finished && !must_stop(library)) {
+    while (!work->is_finished && !library_is_stopped(library)) {
         int64_t began = clock_steady_ms();
-        report_progress(library, (size_t)work->done, (size_t)MAX(work->done, work->total));
+        size_t done = (size_t)work->done, total = (size_t)MAX(work->done, work->total);
+        if (total)
+            library_progress(library, done, total, "Embedded %zu of %zu passages", done, total);
         if (work->deadline_ms && began >= work->deadline_ms)
             return 0;
         struct arena *arena = arena_new();
         int status = embed_next(work, arena, err);
         arena_free(arena);
         if (status < 0)
-            return must_stop(library) ? 0 : -1;
+            return library_is_stopped(library) ? 0 : -1;
         work->batch_size = next_size(work->batch_size, clock_steady_ms() - began);
     }
     /* It may now have every chunk of an older model's, which is then freed. */

@@ -44,7 +44,7 @@ static bool is_unwanted(const struct walk *walk, const char *name)
     for (const char **pattern = walk->unwanted; *pattern; pattern++)
         if (fnmatch(*pattern, name, FNM_CASEFOLD) == 0)
             return true;
-    return change_is_lock_file(name);
+    return change_is_lock_file(name) || roots_is_store(name);
 }
 
 /* One that cannot be read is kept, so that adding it says why. */

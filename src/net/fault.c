@@ -82,9 +82,7 @@ static struct explanation explain_result(const struct http *http, CURLcode resul
 static const char *detail_of(const struct http *http, CURLcode result)
 {
     const char *words = *http->detail ? http->detail : libcurl.curl_easy_strerror(result);
-    struct buf repaired = {0};
-    utf8_repair(&repaired, words, strlen(words));
-    words = buf_finish(&repaired, http->arena);
+    words = utf8_repaired(http->arena, words);
     if (http->proxy_variable)
         words =
             str_replace(http->arena, words, env_get(http->proxy_variable), http->proxy_variable);

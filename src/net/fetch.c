@@ -56,7 +56,7 @@ static int transfer(const struct http_request *request, struct download *downloa
 /* Only a request that carries nothing of the user's is sent on, and never out of TLS. */
 static bool may_follow(const struct fetch *fetch, const char *from, const char *to)
 {
-    return !fetch->bearer && !fetch->headers && !fetch->body && url_is_valid(to) &&
+    return !json_object_size(fetch->headers) && !fetch->body && url_is_valid(to) &&
            (url_is_secure(to) || !url_is_secure(from));
 }
 
@@ -66,8 +66,7 @@ static int download_all(const struct fetch *fetch, struct download *download, st
     json_t *headers = js_own(arena, json_object());
     http_set_header(headers, "accept", "application/json");
     json_object_update(headers, (json_t *)fetch->headers);
-    if (fetch->bearer)
-        http_set_header(headers, "authorization", arena_printf(arena, "Bearer %s", fetch->bearer));
+
     struct http_request request = {
         .url = fetch->url,
         .headers = headers,

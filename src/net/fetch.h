@@ -15,8 +15,7 @@ struct fetch_outcome {
 
 struct fetch {
     const char *url;
-    const char *bearer;    /* or NULL */
-    const json_t *headers; /* more of them, which may hold a key; or NULL */
+    const json_t *headers; /* which may hold a key; or NULL */
     const json_t *body;    /* POST this, or NULL to GET */
     int64_t timeout_ms;
     const atomic_int *stop;        /* it gives up soon after this is not 0; or NULL */

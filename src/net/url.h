@@ -1,3 +1,4 @@
+/* Checking, showing and building URLs. Only url_is_loopback() loads libcurl. */
 #ifndef NET_URL_H
 #define NET_URL_H
 
@@ -20,7 +21,13 @@ const char *url_display(struct arena *arena, const char *url);
 /* `path`, which begins with a slash, put after the path of `base`. A query in either is kept. */
 const char *url_append(struct arena *arena, const char *base, const char *path);
 
+/* The host of a valid URL, without brackets, and its port or else its scheme's. */
+const char *url_host(struct arena *arena, const char *url, int *port);
+
 /* The text, percent-encoded to stand as one segment of a path. */
 const char *url_escape(struct arena *arena, const char *text);
+
+/* The reverse. A % without two digits after it stays, and so does %00. It may not be UTF-8. */
+const char *url_unescape(struct arena *arena, const char *text);
 
 #endif

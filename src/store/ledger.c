@@ -16,6 +16,17 @@ int ledger_day_in_flight(struct store *store, const char *day, money *total, str
                       VALUES(TEXT(day)), total, err);
 }
 
+/* Having a parent keeps it out of the list of runs, and being pruned keeps it from `gc`. */
+int ledger_open_line(struct store *store, const struct charge *charge, const char *tool,
+                     const char *title, struct error *err)
+{
+    return sql_run(store,
+                   "INSERT INTO runs (id, tool, title, state, created_ms, cap, dry_run, pruned,"
+                   " parent_id) VALUES (?, ?, ?, 'done', ?, 0, 0, 1, '') ON CONFLICT DO NOTHING",
+                   VALUES(TEXT(charge->run_id), TEXT(tool), TEXT(title), INT(charge->started_ms)),
+                   err);
+}
+
 int ledger_reserve(struct store *store, struct charge *charge, struct error *err)
 {
     return sql_number(store,

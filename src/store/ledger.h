@@ -24,6 +24,10 @@ int ledger_day_total(struct store *store, const char *day, money *total, struct 
 /* The part of that which running runs have reserved and not yet settled. */
 int ledger_day_in_flight(struct store *store, const char *day, money *total, struct error *err);
 
+/* Makes the line that a charge belongs to, if that is no run's and there is none yet. */
+int ledger_open_line(struct store *store, const struct charge *charge, const char *tool,
+                     const char *title, struct error *err);
+
 /* Writes a reservation and sets its `id`. Check the caps in the same transaction. */
 int ledger_reserve(struct store *store, struct charge *charge, struct error *err);
 

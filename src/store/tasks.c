@@ -13,10 +13,7 @@ static int reserve(struct store *store, struct arena *arena, struct task_record 
     const char *title = arena_printf(arena, "Task %s, by %s", task->id, task->agent);
     task->charge.run_id = task->id;
     task->charge.call_id = -task->started_ms; /* never the id of a run's call */
-    if (sql_run(store,
-                "INSERT INTO runs (id, tool, title, state, created_ms, cap, dry_run, pruned,"
-                " parent_id) VALUES (?, 'dispatch_task', ?, 'done', ?, 0, 0, 1, '')",
-                VALUES(TEXT(task->id), TEXT(title), INT(task->started_ms)), err) < 0)
+    if (ledger_open_line(store, &task->charge, "dispatch_task", title, err) < 0)
         return -1;
     return ledger_reserve(store, &task->charge, err);
 }

@@ -3,14 +3,9 @@
 #include "os/clock.h"
 #include "store/sql.h"
 
-/* Having a parent keeps it out of the list of runs, and being pruned keeps it from `gc`. */
 static int open_line(struct store *store, struct charge *charge, struct error *err)
 {
-    if (sql_run(store,
-                "INSERT INTO runs (id, tool, title, state, created_ms, cap, dry_run, pruned,"
-                " parent_id) VALUES (?, 'embedding', 'Documents and queries', 'done', ?, 0, 0, 1,"
-                " '') ON CONFLICT DO NOTHING",
-                VALUES(TEXT(charge->run_id), INT(charge->started_ms)), err) < 0)
+    if (ledger_open_line(store, charge, "embedding", "Documents and queries", err) < 0)
         return -1;
     /* Counted downwards, so as never to meet the id of a run's call. */
     return sql_number(store, "SELECT coalesce(min(call_id), 0) - 1 FROM charges WHERE run_id = ?",

@@ -160,6 +160,17 @@ def test_an_old_version_is_refused_until_it_is_updated(sandbox: Sandbox) -> None
     assert codex.ask()["answer"] == ANSWER
 
 
+@pytest.mark.full
+def test_one_that_is_slow_to_give_its_version_is_not_called_broken(sandbox: Sandbox) -> None:
+    pi = StandIn(sandbox, "pi")
+    pi.on("--version", ["hang"])
+
+    message = pi.failure()
+
+    assert "--version` had not finished after 20 s" in message
+    assert "npm install" not in message
+
+
 def test_the_version_is_asked_again_only_when_the_program_changes(sandbox: Sandbox) -> None:
     pi = StandIn(sandbox, "pi")
     pi.ask()

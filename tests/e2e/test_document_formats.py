@@ -129,3 +129,37 @@ def test_every_encoding_gives_the_same_hits(sandbox: Sandbox, encoding: str, lin
         ("Café", 1, "# Café\n\nThe “crème” costs €5."),
         ("Café > Recipe", 5, "## Recipe\n\nMix:\n\n    whisk(eggs)"),
     ]
+
+
+def write_pdf(path: Path, *pages: str) -> None:
+    """A page for each drawing, given in PDF's own operators."""
+    font = "/Resources <</Font <</F <</Type /Font /Subtype /Type1 /BaseFont /Helvetica>> >> >>"
+    kids = " ".join(f"{3 + 2 * n} 0 R" for n in range(len(pages)))
+    objects = [
+        "<</Type /Catalog /Pages 2 0 R>>",
+        f"<</Type /Pages /Kids [{kids}] /Count {len(pages)} /MediaBox [0 0 200 200] {font}>>",
+    ]
+    for n, drawing in enumerate(pages):
+        objects.append(f"<</Type /Page /Parent 2 0 R /Contents {4 + 2 * n} 0 R>>")
+        objects.append(f"<</Length {len(drawing)}>>\nstream\n{drawing}\nendstream")
+    text, table = "%PDF-1.4\n", f"xref\n0 {len(objects) + 1}\n0000000000 65535 f \n"
+    for number, body in enumerate(objects, 1):
+        table += f"{len(text):010} 00000 n \n"
+        text += f"{number} 0 obj\n{body}\nendobj\n"
+    trailer = f"trailer <</Size {len(objects) + 1} /Root 1 0 R>>\nstartxref\n{len(text)}\n%%EOF\n"
+    path.write_text(text + table + trailer)
+
+
+def test_scanned_pages_among_typed_ones_are_named(sandbox: Sandbox) -> None:
+    sandbox.link("pdftotext")
+    typed = "BT /F 12 Tf 20 100 Td (Otters swim.) Tj ET"
+    scanned = "200 0 0 200 0 0 cm BI /W 1 /H 1 /BPC 8 /CS /G /F /AHx ID 80> EI"
+    write_pdf(sandbox.cwd / "typed.pdf", typed, typed)
+    write_pdf(sandbox.cwd / "mixed.pdf", scanned, typed, scanned)
+    write_pdf(sandbox.cwd / "long.pdf", typed, *[scanned] * 12)
+
+    whole, mixed = upload(sandbox, "typed.pdf", "mixed.pdf")["uploaded"]
+
+    assert "notice" not in whole
+    assert mixed["notice"].startswith("No text was found on pages 1, 3. ")
+    assert "10, 11 and 2 more. If" in sandbox.run("docs", "add", "long.pdf").stderr

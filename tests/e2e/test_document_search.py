@@ -23,6 +23,7 @@ NOTES = {
     "billing.md": "The service sends invoices every month. The best time is early in the day.",
     "login.md": "People sign in to the service with a password, which is hashed with Argon2.",
 }
+BATCH = 250  # files in one upload, which embeds them all before it returns
 LONG_QUESTION = (
     "Yesterday a colleague from the Lisbon office asked me over lunch whether anybody had ever "
     "compared the licensing, memory footprint and clustering story of RabbitMQ with its rivals, "
@@ -72,13 +73,14 @@ def add_library(sandbox: Sandbox, size: int) -> None:
     acts = ["restarts", "validates", "throttles", "compresses", "replicates", "monitors"]
     asides = ["", "", "This is the best way.", "It runs all day.", "People want it on time."]
     pick = random.Random(1).choice
-    folder = sandbox.cwd / "more"
-    folder.mkdir()
-    for number in range(size - len(NOTES)):
-        text = f"The {pick(parts)} of the service {pick(acts)} the {pick(parts)}. {pick(asides)}"
-        (folder / f"n{number}.txt").write_text(text)
-    if size > len(NOTES):
-        sandbox.call("rag_upload_files", {"paths": ["more"]})
+    numbers = range(size - len(NOTES))
+    for first in numbers[::BATCH]:
+        folder = sandbox.cwd / f"more-{first}"
+        folder.mkdir()
+        for number in numbers[first : first + BATCH]:
+            text = f"The {pick(parts)} of the service {pick(acts)} the {pick(parts)}."
+            (folder / f"n{number}.txt").write_text(f"{text} {pick(asides)}")
+        sandbox.call("rag_upload_files", {"paths": [folder.name]})
 
 
 def check_scores(sandbox: Sandbox, mode: str) -> None:

@@ -62,6 +62,16 @@ def test_sources_are_kept_and_searches_are_charged(
     assert call["reserved"] > 3 * (FEE + dollars(Usage(fresh=16_000)))
 
 
+def test_gc_removes_the_sources_with_the_answer(sandbox: Sandbox, mock: MockProvider) -> None:
+    seat(sandbox, "chat")
+    mock.script("ada", Reply("DuckDB.", sources=SOURCES))
+    assert ask(sandbox)["sources"] == CITED
+
+    sandbox.call("gc", {"older_than_days": 0})
+
+    assert first_call(sandbox)["sources"] is None
+
+
 def test_a_stated_cost_already_holds_the_fees(sandbox: Sandbox, mock: MockProvider) -> None:
     seat(sandbox, "chat", reports_cost=True)
     mock.script("ada", Reply("DuckDB.", sources=SOURCES, searches=2, usage_extra={"cost": 0.025}))

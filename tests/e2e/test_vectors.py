@@ -1,6 +1,7 @@
 """Embedding at an endpoint, and the stored vectors."""
 
 import contextlib
+import fcntl
 import sqlite3
 import threading
 from collections.abc import Callable, Iterator
@@ -211,6 +212,43 @@ def test_keys_are_not_sent(sandbox: Sandbox, endpoint: MockEmbeddings) -> None:
     sandbox.call("rag_search", {"query": f"where is {key}"})
     assert sum("[redacted" in text for text in endpoint.embedded) == 2
     assert not any(key in text for text in endpoint.embedded)
+
+
+def test_a_gateways_headers_go_with_its_embeddings(
+    sandbox: Sandbox, endpoint: MockEmbeddings
+) -> None:
+    use_hosted(sandbox, endpoint)
+    sandbox.configure(providers={"lab": {"key_header": "x-key", "headers": {"x-team": "red"}}})
+
+    add(sandbox, "manual.md", range(1, 2))
+
+    assert endpoint.last_headers["x-key"] == sandbox.env["LAB_KEY"]
+    assert endpoint.last_headers["x-team"] == "red"
+    assert endpoint.keys == {None}
+
+
+@pytest.mark.parametrize("name", ["", "consult.db"], ids=["its folder", "the file"])
+def test_adding_the_store_does_not_drop_the_lock_on_it(
+    sandbox: Sandbox, endpoint: MockEmbeddings, name: str
+) -> None:
+    """Without that lock, the next process to close the store deletes the log that is in use."""
+    was_locked = []
+
+    def try_the_lock(texts: list[str]) -> int:
+        with (sandbox.state / "consult.db").open("r+b") as store:
+            try:
+                fcntl.lockf(store, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                was_locked.append(False)
+            except OSError:
+                was_locked.append(True)
+        return 200
+
+    endpoint.status = try_the_lock
+    write(sandbox, "manual.md", range(1, 2))
+
+    sandbox.run("docs", "add", "manual.md", str(sandbox.state / name))
+
+    assert was_locked == [True]
 
 
 def test_ollama_is_local_and_free(sandbox: Sandbox, endpoint: MockEmbeddings) -> None:

@@ -35,6 +35,7 @@ class MockEmbeddings(ThreadingHTTPServer):
         self.asked: list[list[str]] = []
         self.embedded: list[str] = []
         self.keys: set[str | None] = set()
+        self.last_headers: dict[str, str] = {}
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
 
     def close(self) -> None:
@@ -69,6 +70,7 @@ class _Handler(BaseHTTPRequestHandler):
     def do_POST(self) -> None:
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         self.server.keys.add(self.headers["Authorization"])
+        self.server.last_headers = dict(self.headers)
         status, reply = self.server.answer(self.path, body)
         content = json.dumps(reply).encode()
         with contextlib.suppress(OSError):

@@ -18,6 +18,7 @@ function outcome({ uploaded: [stored], errors: [fault], embeddingError }) {
   const notes = [
     `${count(stored.chunkCount, "passage")}.`,
     stored.redacted && `${count(stored.redacted.length, "secret")} left out.`,
+    stored.notice,
     embeddingError,
   ];
   return [stored.replaced ? "replaced" : "added", "good", notes.filter(Boolean).join(" ")];

@@ -285,12 +285,6 @@ static void start(struct loop *loop, struct attempt *attempt)
         begin_call(driver, NULL);
 }
 
-static void measure(struct loop *loop, struct attempt *attempt)
-{
-    (void)loop;
-    attempt->done = true;
-}
-
 static void stop(struct attempt *attempt)
 {
     struct driver *driver = attempt->state;
@@ -308,4 +302,4 @@ bool worker_is_unkept(const struct attempt *attempt)
     return driver && driver->running && process_has_exited(&driver->kept.keeper);
 }
 
-const struct backend agents_backend = {.start = start, .measure = measure, .stop = stop};
+const struct backend agents_backend = {.start = start, .stop = stop};

@@ -59,9 +59,7 @@ static const char *without_keys(const struct turn *turn, struct arena *arena, co
 const char *outcome_excerpt(const struct turn *turn, const char *words, size_t limit)
 {
     struct arena *scratch = arena_new();
-    struct buf repaired = {0};
-    utf8_repair(&repaired, words, strlen(words));
-    words = without_keys(turn, scratch, buf_finish(&repaired, scratch));
+    words = without_keys(turn, scratch, utf8_repaired(scratch, words));
     words = arena_strdup(turn->arena, str_excerpt(scratch, words, limit));
     arena_free(scratch);
     return words;
@@ -78,18 +76,11 @@ static void end(struct turn *turn, enum status status, const char *error)
     attempt->advice = ADVICE_NONE;
 }
 
-static const char *format_in(struct arena *arena, const char *format, va_list args)
-{
-    struct buf text = {0};
-    buf_vprintf(&text, format, args);
-    return buf_finish(&text, arena);
-}
-
 void outcome_fail(struct turn *turn, const char *format, ...)
 {
     va_list args;
     va_start(args, format);
-    end(turn, STATUS_ERROR, format_in(turn->arena, format, args));
+    end(turn, STATUS_ERROR, arena_vprintf(turn->arena, format, args));
     va_end(args);
 }
 
@@ -99,7 +90,7 @@ void outcome_unsafe(struct turn *turn, const char *format, ...)
     va_start(args, format);
     outcome_fail(turn, "%s cannot be %s: %s", turn->seat->agent->name,
                  turn->attempt->work ? "held to its task" : "kept read-only",
-                 format_in(turn->arena, format, args));
+                 arena_vprintf(turn->arena, format, args));
     va_end(args);
 }
 

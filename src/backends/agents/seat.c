@@ -26,13 +26,11 @@ struct seat *seat_new(struct catalog *catalog, const struct agent *agent, const 
 
 bool seat_refuse(struct seat *seat, const char *format, ...)
 {
-    struct buf problem = {0};
     va_list args;
     va_start(args, format);
-    buf_vprintf(&problem, format, args);
+    seat->advisor.problem = arena_vprintf(seat->arena, format, args);
     va_end(args);
     seat->advisor.access = ACCESS_NONE;
-    seat->advisor.problem = buf_finish(&problem, seat->arena);
     return false;
 }
 

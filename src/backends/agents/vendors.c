@@ -23,13 +23,8 @@ static const char *vendor_called(const struct seat *seat, const char *provider)
 /* GROQ_API_KEY for groq. */
 static const char *usual_variable(struct arena *arena, const char *provider)
 {
-    char *name = arena_printf(arena, "%s_API_KEY", provider);
-    for (char *letter = name; *letter; letter++)
-        if (*letter >= 'a' && *letter <= 'z')
-            *letter += 'A' - 'a';
-        else if (*letter == '-')
-            *letter = '_';
-    return name;
+    return arena_printf(arena, "%s_API_KEY",
+                        str_upper(arena, str_replace(arena, provider, "-", "_")));
 }
 
 /* It will choose among the providers that it can reach, so no vendor's key is added. */

@@ -5,6 +5,7 @@
 
 #include "backends/agents/files.h"
 #include "base/str.h"
+#include "base/utf8.h"
 #include "os/path.h"
 
 #define DIGITS "0123456789"
@@ -61,7 +62,7 @@ static bool ask(struct seat *seat)
             program, SEAT_PATIENCE_S);
     const char *version = result->code == 0 ? version_in(seat->arena, result->output) : NULL;
     if (!version) {
-        const char *said = json_string_value(js_own(seat->arena, js_text(result->errors)));
+        const char *said = utf8_repaired(seat->arena, result->errors);
         return seat_refuse(seat, "`%s --version` gives no version (%s). To mend it, %s.", program,
                            str_blank(said) ? "it says nothing"
                                            : str_excerpt(seat->arena, said, COMPLAINT_LIMIT),

@@ -63,17 +63,18 @@ static json_t *image_block(const struct image *image)
                      image->media_type, "data", image->data);
 }
 
-const char *anthropic_prepare_headers(const struct provider *provider, json_t *headers)
+static json_t *headers_for(struct arena *arena, const struct provider *provider)
 {
-    http_set_header(headers, "anthropic-version", VERSION);
-    return str_eq(provider->key_name, "ANTHROPIC_AUTH_TOKEN") ? NULL : "x-api-key";
+    bool is_token = str_eq(provider->key_name, "ANTHROPIC_AUTH_TOKEN");
+    json_t *headers = js_own(arena, json_pack("{ss}", "anthropic-version", VERSION));
+    json_object_update(headers, provider_headers(arena, provider, is_token ? NULL : "x-api-key"));
+    return headers;
 }
 
 static void write_request(struct request *request)
 {
     const struct attempt *attempt = request->attempt;
     request->path = request_versioned(request, "/v1", "/messages");
-    request->key_header = anthropic_prepare_headers(attempt->provider, request->headers);
 
     json_t *body = request->body;
     js_set_str(body, "model", attempt->who->model);
@@ -182,4 +183,9 @@ static bool read_message(struct reply *reply, const json_t *message)
 }
 
 const struct wire anthropic_wire = {
-    .name = "anthropic", .write = write_request, .read = read_message};
+    .name = "anthropic",
+    .headers = headers_for,
+    .write = write_request,
+    .read = read_message,
+    .model_paths = {"model", "message.model"},
+};

@@ -2,6 +2,7 @@
 
 #include "backends/api/ending.h"
 #include "base/str.h"
+#include "catalog/discover.h"
 #include "os/clock.h"
 
 /* A stream wraps each token in a few hundred bytes, so its bound grows with the output limit. */
@@ -70,8 +71,8 @@ static void start(struct loop *loop, struct attempt *attempt)
 static void measure(struct loop *loop, struct attempt *attempt)
 {
     struct driver *driver = driver_new(loop, attempt);
-    if (str_eq(js_str(attempt->provider->row, "discover"), "ollama") &&
-        attempt->who->privacy == PRIVACY_LOCAL && str_ends(attempt->provider->base_url, "/v1"))
+    if (discover_is_ollama(attempt->provider) && attempt->who->privacy == PRIVACY_LOCAL &&
+        str_ends(attempt->provider->base_url, "/v1"))
         ollama_measure(driver);
     else
         attempt->done = true;

@@ -23,9 +23,7 @@ static const char *without_key(const struct attempt *attempt, const char *text)
 
 const char *ending_excerpt(const struct attempt *attempt, const char *words)
 {
-    struct buf repaired = {0};
-    utf8_repair(&repaired, words, strlen(words));
-    words = without_key(attempt, buf_finish(&repaired, attempt->arena));
+    words = without_key(attempt, utf8_repaired(attempt->arena, words));
     return str_excerpt(attempt->arena, words, EXCERPT_LIMIT);
 }
 
@@ -39,12 +37,10 @@ static void end(struct attempt *attempt, enum status status, enum advice advice)
 void ending_fail(struct attempt *attempt, enum status status, enum advice advice,
                  const char *format, ...)
 {
-    struct buf error = {0};
     va_list args;
     va_start(args, format);
-    buf_vprintf(&error, format, args);
+    attempt->error = without_key(attempt, arena_vprintf(attempt->arena, format, args));
     va_end(args);
-    attempt->error = without_key(attempt, buf_finish(&error, attempt->arena));
     end(attempt, status, advice);
 }
 

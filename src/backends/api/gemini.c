@@ -49,20 +49,15 @@ static json_t *turn_of(const struct message *message)
     return content;
 }
 
-static const char *thinking_level(const struct request *request)
+static json_t *headers_for(struct arena *arena, const struct provider *provider)
 {
-    char *level = arena_strdup(request->attempt->arena, request->effort);
-    for (char *at = level; *at; at++)
-        if (*at >= 'a' && *at <= 'z')
-            *at -= 'a' - 'A';
-    return level;
+    return provider_headers(arena, provider, "x-goog-api-key");
 }
 
 static void write_request(struct request *request)
 {
     const struct attempt *attempt = request->attempt;
     request->path = path_of(request);
-    request->key_header = GEMINI_KEY_HEADER;
 
     json_t *body = request->body;
     if (request->system_prompt)
@@ -74,7 +69,7 @@ static void write_request(struct request *request)
     js_set_int(config, "maxOutputTokens", attempt->max_output);
     if (request->effort)
         js_set(config, "thinkingConfig",
-               json_pack("{ss}", "thinkingLevel", thinking_level(request)));
+               json_pack("{ss}", "thinkingLevel", str_upper(attempt->arena, request->effort)));
     js_set_optional(body, "continuationToken", attempt->continuation);
 }
 
@@ -127,4 +122,10 @@ static bool read_message(struct reply *reply, const json_t *message)
     return candidate || usage || reply->complete;
 }
 
-const struct wire gemini_wire = {.name = "gemini", .write = write_request, .read = read_message};
+const struct wire gemini_wire = {
+    .name = "gemini",
+    .headers = headers_for,
+    .write = write_request,
+    .read = read_message,
+    .model_paths = {"modelVersion", "modelVersion"},
+};

@@ -1,7 +1,6 @@
 #include "backends/api/key_check.h"
 
 #include "backends/api/request.h"
-#include "base/str.h"
 #include "net/fetch.h"
 #include "net/url.h"
 
@@ -15,15 +14,10 @@ enum key_verdict key_check(struct arena *arena, const struct provider *provider,
     const char *path = js_str(provider->row, "key_check");
     if (!path)
         return KEY_UNTRIED;
-    json_t *headers = js_own(arena, json_object());
-    const char *key_header = str_eq(provider->wire, "gemini") ? GEMINI_KEY_HEADER : NULL;
-    if (str_eq(provider->wire, "anthropic"))
-        key_header = anthropic_prepare_headers(provider, headers);
-    request_authorise(&(struct attempt){.arena = arena, .provider = provider}, key_header, headers);
     struct fetch_outcome outcome;
     struct fetch request = {
         .url = url_append(arena, provider->base_url, path),
-        .headers = headers,
+        .headers = request_headers(arena, provider),
         .timeout_ms = PATIENCE_MS,
         .stop = stop,
         .outcome = &outcome,

@@ -21,11 +21,10 @@ static void ask(struct driver *driver, const char *path, const json_t *body, ste
     struct attempt *attempt = driver->attempt;
     struct arena *arena = attempt->arena;
     const char *base = attempt->provider->base_url;
-    json_t *headers = js_own(arena, json_object());
-    request_authorise(attempt, NULL, headers);
+
     struct http_request request = {
         .url = url_append(arena, arena_strndup(arena, base, strlen(base) - strlen("/v1")), path),
-        .headers = headers,
+        .headers = provider_headers(arena, attempt->provider, NULL),
         .body = body,
         .timeout_ms = body ? 0 : LIST_TIMEOUT_MS, /* loading can take minutes */
         .limit = REPLY_LIMIT,

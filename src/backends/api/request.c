@@ -1,12 +1,10 @@
 #include "backends/api/request.h"
 
 #include <string.h>
-#include <strings.h>
 
 #include "backends/api/search.h"
 #include "backends/api/wire.h"
 #include "base/str.h"
-#include "net/http.h"
 #include "net/url.h"
 
 static const struct wire *wire_named(const char *name)
@@ -68,23 +66,11 @@ json_t *request_image_url(const struct image *image)
     return json_sprintf("data:%s;base64,%s", image->media_type, image->data);
 }
 
-void request_authorise(const struct attempt *attempt, const char *key_header, json_t *headers)
+json_t *request_headers(struct arena *arena, const struct provider *provider)
 {
-    const struct provider *provider = attempt->provider;
-    key_header = js_str_or(provider->row, "key_header", key_header);
-    if (provider->key && key_header && strcasecmp(key_header, "authorization"))
-        http_set_header(headers, key_header, provider->key);
-    else if (provider->key)
-        http_set_header(headers, "authorization",
-                        arena_printf(attempt->arena, "Bearer %s", provider->key));
-
-    const char *name;
-    json_t *value;
-    json_object_foreach (js_at(provider->row, "headers"), name, value)
-        if (!json_is_null(value))
-            http_set_header(headers, name,
-                            json_is_string(value) ? json_string_value(value)
-                                                  : js_dump(attempt->arena, value));
+    const struct wire *wire = wire_named(provider->wire);
+    return wire && wire->headers ? wire->headers(arena, provider)
+                                 : provider_headers(arena, provider, NULL);
 }
 
 static void place_system(struct request *request)
@@ -110,7 +96,7 @@ int request_build(struct request *request, const struct attempt *attempt, struct
     *request = (struct request){
         .attempt = attempt,
         .messages = attempt->messages,
-        .headers = js_own(attempt->arena, json_object()),
+        .headers = request_headers(attempt->arena, provider),
         .body = js_own(attempt->arena, json_object()),
         .wire = wire_named(provider->wire),
     };
@@ -127,7 +113,6 @@ int request_build(struct request *request, const struct attempt *attempt, struct
 
     request->wire->write(request);
     search_offer(request);
-    request_authorise(attempt, request->key_header, request->headers);
     request->url = url_append(attempt->arena, provider->base_url, request->path);
     return 0;
 }

@@ -25,10 +25,10 @@ struct request {
 
     /* For the wire to fill in. */
     const char *path;
-    const char *key_header; /* NULL for a bearer token */
-    json_t *headers, *body;
+    json_t *body;
 
     const struct wire *wire;
+    json_t *headers;
     const char *url;
     unsigned options; /* those that it uses */
 };
@@ -55,12 +55,7 @@ void request_add_images(const struct request *request, json_t *list, const char 
 /* A new string: the image as a data: URL. */
 json_t *request_image_url(const struct image *image);
 
-/* Adds the provider's key and its row's extra headers. `key_header` is as in a request. */
-void request_authorise(const struct attempt *attempt, const char *key_header, json_t *headers);
-
-/* Adds what every request on that wire needs, and gives its `key_header`. */
-const char *anthropic_prepare_headers(const struct provider *provider, json_t *headers);
-
-#define GEMINI_KEY_HEADER "x-goog-api-key"
+/* All the headers of a request to this provider, its key among them. */
+json_t *request_headers(struct arena *arena, const struct provider *provider);
 
 #endif

@@ -8,7 +8,10 @@
 struct wire {
     const char *name;
 
-    /* Fills in the request's path and body, and the headers that are the wire's own. */
+    /* As request_headers(). NULL for a wire that needs only a bearer token. */
+    json_t *(*headers)(struct arena *arena, const struct provider *provider);
+
+    /* Fills in the request's path and body. */
     void (*write)(struct request *request);
 
     /*
@@ -17,7 +20,8 @@ struct wire {
      */
     bool (*read)(struct reply *reply, const json_t *message);
 
-    bool ends_with_done; /* `data: [DONE]` is its terminal event */
+    const char *model_paths[2]; /* where a plain reply, and a stream, name the model */
+    bool ends_with_done;        /* `data: [DONE]` is its terminal event */
 };
 
 extern const struct wire anthropic_wire, chat_wire, gemini_wire, responses_wire;

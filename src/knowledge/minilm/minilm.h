@@ -11,7 +11,8 @@ bool minilm_is_installed(struct arena *arena, const char *home);
 
 /*
  * One vector for each text, owned by the arena. Text past 256 tokens is left out. The first call
- * that succeeds loads the model, which stays for the life of the process. Any thread may call it.
+ * that succeeds loads the model, which stays for the life of the process. Its files are pinned, so
+ * it serves every home folder. Any thread may call it.
  */
 int minilm_embed(struct arena *arena, const char *home, const char *const *texts, size_t count,
                  struct vectors *vectors, struct error *err);

@@ -89,12 +89,11 @@ static bool show_progress(void *data, size_t received)
     struct meter *meter = data;
     const struct library *library = meter->library;
     size_t mib = MIN(received / MIB, meter->total_mib);
-    if (library->on_progress && mib != meter->shown_mib)
-        library->on_progress(library->data, mib, meter->total_mib,
-                             arena_printf(library->arena, "Downloading %s: %zu of %zu MiB",
-                                          meter->name, mib, meter->total_mib));
+    if (mib != meter->shown_mib)
+        library_progress(library, mib, meter->total_mib, "Downloading %s: %zu of %zu MiB",
+                         meter->name, mib, meter->total_mib);
     meter->shown_mib = mib;
-    return !library->stop || !atomic_load(library->stop);
+    return !library_is_stopped(library);
 }
 
 static int download(const struct source *source, const json_t *pin, const char *url, const char *to,

@@ -1,3 +1,10 @@
+#include <errno.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
 #include "base/json.h"
 #include "base/jsonc.h"
 #include "base/lenient.h"
@@ -75,11 +82,44 @@ static void a_found_object_takes_its_fence_with_it(void **state)
     assert_string_equal(text + found.end, "\nAfter.");
 }
 
+static int allocations_left;
+
+static void *scarce_malloc(size_t size)
+{
+    if (allocations_left-- > 0)
+        return malloc(size);
+    errno = ENOMEM;
+    return NULL;
+}
+
+static int parse_in_child(struct arena *arena, int allocations)
+{
+    pid_t child = fork();
+    if (child == 0) {
+        setrlimit(RLIMIT_CORE, &(struct rlimit){0});
+        allocations_left = allocations;
+        json_set_alloc_funcs(scarce_malloc, free);
+        _exit(js_read(arena, "{\"a\": [1, \"b\"]}") ? 0 : 1);
+    }
+    int status;
+    assert_int_equal(waitpid(child, &status, 0), child);
+    return status;
+}
+
+static void a_lack_of_memory_is_never_blamed_on_the_text(void **state)
+{
+    int allocations = 0;
+    for (int status; (status = parse_in_child(*state, allocations)) != 0; allocations++)
+        assert_true(WIFSIGNALED(status) && WTERMSIG(status) == SIGABRT);
+    assert_true(allocations > 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         arena_test(depth_is_limited_exactly),
         arena_test(bad_text_is_repaired_and_good_text_kept),
+        arena_test(a_lack_of_memory_is_never_blamed_on_the_text),
         arena_test(merging_deletes_on_null),
         arena_test(comments_and_trailing_commas_go_and_strings_stay),
         arena_test(model_written_json_is_forgiven),

@@ -6,7 +6,7 @@
 static struct chunks cut(struct arena *arena, enum layout layout, const char *text)
 {
     bool paged = strchr(text, '\f');
-    return chunk_document(arena, &(struct extracted){text, layout, paged, !paged});
+    return chunk_document(arena, &(struct extracted){text, layout, paged, !paged, NULL});
 }
 
 /* "page:line heading" for each chunk. */

@@ -5,6 +5,11 @@
 
 #define MOVED "HTTP/1.1 302 Found\r\nConnection: close\r\nLocation: /new\r\n\r\n"
 
+static json_t *bearer(struct arena *arena, const char *key)
+{
+    return js_own(arena, json_pack("{ss+}", "authorization", "Bearer ", key));
+}
+
 static struct error err;
 
 /* Runs the server for one fetch, which goes to the server unless it has a URL. */
@@ -21,7 +26,8 @@ static void a_large_body_is_posted_at_once(void **state)
 {
     struct server server = {.replies = {OK_HEAD "\r\n{\"n\":7}"}};
     json_t *body = js_own(*state, json_string(repeated(*state, "0123456789abcdef", 128 * KIB)));
-    json_t *reply = fetch_from(*state, &server, (struct fetch){.bearer = "made-up", .body = body});
+    json_t *reply = fetch_from(*state, &server,
+                               (struct fetch){.headers = bearer(*state, "made-up"), .body = body});
     assert_int_equal(js_int(reply, "n", 0), 7);
     assert_contains(server.requests[0], "authorization: Bearer made-up\r\n");
     assert_contains(server.requests[0], "content-type: application/json\r\n");
@@ -34,7 +40,7 @@ static void a_redirect_is_followed_only_without_a_key(void **state)
     struct server open = {.replies = {MOVED, OK_HEAD "\r\n{}"}}, keyed = {.replies = {MOVED}};
     assert_non_null(fetch_from(*state, &open, (struct fetch){0}));
     assert_contains(open.requests[1], "GET /new ");
-    assert_null(fetch_from(*state, &keyed, (struct fetch){.bearer = "made-up"}));
+    assert_null(fetch_from(*state, &keyed, (struct fetch){.headers = bearer(*state, "made-up")}));
     assert_contains(err.message, arena_printf(*state, "redirects to %s/new", keyed.url));
 }
 
@@ -78,7 +84,8 @@ static void size_is_counted_after_decoding(void **state)
 static void what_cannot_be_sent_is_refused(void **state)
 {
     struct server idle = {0};
-    assert_null(fetch_from(*state, &idle, (struct fetch){.bearer = "secret\r\nX: 1"}));
+    assert_null(
+        fetch_from(*state, &idle, (struct fetch){.headers = bearer(*state, "secret\r\nX: 1")}));
     assert_contains(err.message, "line break");
     assert_null(strstr(err.message, "secret"));
     assert_null(fetch_json(*state, &(struct fetch){.url = "file://" TEST_DATA}, &err));
