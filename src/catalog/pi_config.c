@@ -23,6 +23,12 @@ static bool refuse(struct config_fault *fault, const char *key, const char *memb
     return false;
 }
 
+/* An alias's value is the id, or an object that has only that, as `model`. */
+static const char *id_of(const json_t *value)
+{
+    return json_object_size(value) == 1 ? js_str(value, "model") : json_string_value(value);
+}
+
 static bool is_model_id(const char *id)
 {
     const char *slash = id ? strchr(id, '/') : NULL;
@@ -41,9 +47,11 @@ static bool check_aliases(struct arena *arena, const json_t *models, struct conf
     const char *alias;
     json_t *id;
     json_object_foreach ((json_t *)models, alias, id)
-        if (!json_is_null(id) && !is_model_id(json_string_value(id)))
+        if (!json_is_null(id) && !is_model_id(id_of(id)))
             return refuse(fault, "models", alias,
-                          arena_printf(arena, "models.%s must be a string of the form provider/id.",
+                          arena_printf(arena,
+                                       "models.%s must be a string of the form provider/id, or an "
+                                       "object with only that, as \"model\".",
                                        str_excerpt(arena, alias, 60)));
     return true;
 }
@@ -75,7 +83,14 @@ static int add_layer(struct catalog *catalog, const struct layer *layer, struct 
         return fail_with(err, ERROR_INVALID_INPUT, "%s: %s",
                          config_place(catalog->arena, layer->path, layer->under, fault.keys),
                          fault.message);
-    js_merge(catalog->pi_aliases, js_at(layer->value, "models"));
+    const char *alias;
+    json_t *value;
+    json_object_foreach (js_at(layer->value, "models"), alias, value) {
+        if (json_is_null(value))
+            json_object_del(catalog->pi_aliases, alias);
+        else
+            js_set_str(catalog->pi_aliases, alias, id_of(value));
+    }
     workflows_add(catalog, js_at(layer->value, "workflows"), layer->path, layer->under);
     return 0;
 }

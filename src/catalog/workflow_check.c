@@ -94,9 +94,6 @@ static bool check_stage(struct place place, const json_t *stage)
         if (!check_consultant(enter_item(place, "consultants", "consultants entry", each_index),
                               each))
             return false;
-        if (str_blank(js_str(stage, "prompt")) && str_blank(js_str(each, "prompt")))
-            return refuse(place, "prompt",
-                          "is missing or empty. Give the stage one, or each of its consultants.");
     }
     return true;
 }

@@ -159,6 +159,15 @@ def test_the_shipped_workflows_use_whatever_there_is(
     assert ("same model" in result.get("notice", "")) == (len(models) == 1)
 
 
+@pytest.mark.parametrize("stage", [{}, {"prompt": ""}])
+def test_a_stage_with_no_prompt_asks_for_an_answer(sandbox: Sandbox, stage: Json) -> None:
+    sandbox.configure(
+        workflows={"two": {"stages": [stage | {"consultants": sandbox.add_models("ada")}]}}
+    )
+    sandbox.call("run_workflow", RUN)
+    assert "your own considered answer" in between(sandbox.mock.requests[0].prompt, "instructions")
+
+
 def test_a_shipped_workflow_needs_something_to_work_on(sandbox: Sandbox) -> None:
     sandbox.add_models("ada")
     assert "nothing to work on" in sandbox.run("run", "review").stderr
@@ -181,7 +190,6 @@ def test_settings_replace_adjust_and_delete_shipped_workflows(sandbox: Sandbox) 
     ("stage", "line", "complaint"),
     [
         ('{"prompt": "P",\n"consultants": []}', 5, '"consultants" must be a list of 1 to 20'),
-        ('{"consultants": ["ada"]}', 4, '"prompt" is missing'),
         ('{"consultants": ["ada"],\n"promt": "P"}', 5, "Did you mean prompt?"),
         ('{"prompt": "P", "consultants": ["ada",\n{"prompt": "Q"}]}', 5, 'entry 2: "alias"'),
         ('{"prompt": "P", "consultants": ["ada",\n\n"adda"]}', 6, "entry 2: There is no model"),

@@ -55,8 +55,10 @@ static struct panellist *find(struct casting *casting, const char *alias, struct
 static const char *instructions_for(struct arena *arena, const json_t *stage,
                                     const json_t *consultant)
 {
-    return str_trim(arena, arena_printf(arena, "%s\n\n%s", js_str_or(stage, "prompt", ""),
-                                        js_str_or(consultant, "prompt", "")));
+    const char *given =
+        str_trim(arena, arena_printf(arena, "%s\n\n%s", js_str_or(stage, "prompt", ""),
+                                     js_str_or(consultant, "prompt", "")));
+    return *given ? given : "Give your own considered answer to what you have been shown.";
 }
 
 static int cast_stage(struct casting *casting, const json_t *stage, size_t index, json_t *inputs,
