@@ -97,8 +97,8 @@ class StandIn:
             "models": [["stdout", "one\ntwo\n"] if signed_in else ["exit", 1]],
         }
         self._script: Json = {"commands": commands}
-        self.play(*_TURNS[name])
-        for path, content in _SIGN_INS[name].items() if signed_in else ():
+        self.play(*_TURNS.get(name, ()))
+        for path, content in _SIGN_INS.get(name, {}).items() if signed_in else ():
             save(sandbox.home, path, content)
 
     def play(self, *steps: Any, reads_prompt: bool = True) -> None:
