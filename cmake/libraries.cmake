@@ -3,7 +3,7 @@
 #
 #   CONSULT_LOADED_LIBRARIES  their names
 #   CONSULT_PATH_name         the file that was built against
-#   CONSULT_FILE_name         what is given to dlopen(). Set it to load a renamed or bundled copy.
+#   CONSULT_FILE_name         what is given to dlopen(), unless a bundle has its own (src/os/bundled.h)
 
 # The name under which the loader knows a library: its soname, or on macOS its install name.
 function(consult_soname path result)
@@ -33,9 +33,7 @@ function(consult_load_on_first_use name module)
   find_library(CONSULT_PATH_${name} ${name} HINTS ${${name}_LIBRARY_DIRS} REQUIRED)
   consult_soname(${CONSULT_PATH_${name}} file)
   get_filename_component(folder ${CONSULT_PATH_${name}} DIRECTORY)
-  if(DEFINED CONSULT_FILE_${name})
-    set(file ${CONSULT_FILE_${name}})
-  elseif(NOT IS_ABSOLUTE ${file} AND NOT folder MATCHES "^(/usr)?/lib(32|64)?(/[^/]+-linux-[^/]+)?$")
+  if(NOT IS_ABSOLUTE ${file} AND NOT folder MATCHES "^(/usr)?/lib(32|64)?(/[^/]+-linux-[^/]+)?$")
     set(file ${folder}/${file})
   endif()
   target_include_directories(consult_loaded SYSTEM INTERFACE ${${name}_INCLUDEDIR})

@@ -1,4 +1,4 @@
-"""The wheel: the package that pyproject.toml describes, with a prefix that carries its libraries."""
+"""The wheel: the package that pyproject.toml describes, with its libraries carried."""
 
 import sys
 from pathlib import Path
@@ -11,7 +11,8 @@ from .tools import SOURCE, run
 _BUILD_SHELL = """
 import sys
 from scikit_build_core.build import build_wheel
-build_wheel(sys.argv[1], {"wheel.cmake": "false", "wheel.platlib": "true", "wheel.tags": sys.argv[2]})
+_, folder, tag = sys.argv
+build_wheel(folder, {"wheel.cmake": "false", "wheel.platlib": "true", "wheel.tags": tag})
 """
 
 
