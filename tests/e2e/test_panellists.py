@@ -53,7 +53,7 @@ def test_a_vendors_bare_id_is_accepted(sandbox: Sandbox) -> None:
 
 
 @pytest.mark.parametrize(
-    ("name", "notice"),
+    ("name", "hint"),
     [
         ("claude-opsu", "claude-opus"),
         ("gemni-pro", "gemini-pro"),
@@ -174,7 +174,7 @@ def test_copies_slugs_and_stances(sandbox: Sandbox, mock: MockProvider) -> None:
 
 
 @pytest.mark.parametrize(
-    ("args", "notice"),
+    ("args", "hint"),
     [
         ({"models": ["ada:65"]}, "1 to 64"),
         ({"models": ["ada:0"]}, "1 to 64"),

@@ -11,9 +11,11 @@ import { argumentsFor, methodsFor, replyTo } from "./ask-methods.js";
 import { panelSection } from "./ask-panel.js";
 import { questionSection } from "./ask-question.js";
 
+const FACTS = ["describe_project", "list_models", "list_workflows", "list_methods"];
+
 async function loadFacts(page) {
   const [project, models, { workflows }, { methods }] = await Promise.all(
-    ["describe_project", "list_models", "list_workflows", "list_methods"].map((op) => page.call(op)),
+    FACTS.map((op) => page.call(op)),
   );
   const usable = models.models.filter((model) => model.usable).map((model) => model.name);
   const tiers = models.tiers.map(({ name, members }) => ({ name, members }));
