@@ -1,4 +1,7 @@
-"""Checks that each folder includes only itself and the layers below: check_layers.py SRC."""
+"""Checks the layers of the source: check_layers.py SRC.
+
+Each folder includes only itself and the folders below, and only os/ asks which system it is on.
+"""
 
 import re
 import sys
@@ -16,6 +19,7 @@ ROWS = (
     "engine",
     "context",
     "backends",
+    "telemetry",
     "catalog",
     "store",
     "net",
@@ -28,6 +32,20 @@ SIDEWAYS = {("cli", "mcp"), ("cli", "web"), ("web", "mcp")}
 PUBLIC_HEADER = "consult.h"
 
 INCLUDE = re.compile(r'\s*#\s*include\s*(["<])([^">]+)')
+CONDITION = re.compile(r"\s*#\s*(?:if|elif)\w*\b(.*)")
+# Any other condition is taken to be about the system, since a macro can be tested for that too.
+HARMLESS = re.compile(r"\w+_H|__cplusplus|CURL_AT_LEAST_VERSION\([\d, ]+\)")
+SYSTEM_PATH = re.compile(r'"/(?:proc|sys|etc|Library|System)/')
+
+
+def system_fault(line: str) -> str | None:
+    """Why a line belongs in os/, if it does."""
+    condition = CONDITION.match(line)
+    if condition and not HARMLESS.fullmatch(condition[1].strip()):
+        return "only os/ may be compiled differently by system; add a function to os/system.h"
+    if SYSTEM_PATH.search(line):
+        return "only os/ may name one system's folders; add a function to os/system.h"
+    return None
 
 
 def include_fault(source: Path, layer: str, quote: str, header: str) -> str | None:
@@ -51,6 +69,8 @@ def faults(source: Path) -> Iterator[str]:
         for number, line in enumerate(path.read_text(encoding="utf-8").splitlines(), start=1):
             match = INCLUDE.match(line)
             if match and (fault := include_fault(source, layer, match[1], match[2])):
+                yield f"{path}:{number}: {fault}"
+            if layer != "os" and (fault := system_fault(line)):
                 yield f"{path}:{number}: {fault}"
 
 

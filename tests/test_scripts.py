@@ -39,6 +39,19 @@ def test_an_include_that_follows_the_layers_passes(tmp_path: Path, file: str, he
 
 
 @pytest.mark.parametrize(
+    "line",
+    ["#ifdef __APPLE__", "# if defined(__linux__)", "#ifndef SOCK_CLOEXEC", 'open("/proc/self");'],
+)
+@pytest.mark.parametrize("layer", ["os", "net"])
+def test_only_os_may_depend_on_the_system(tmp_path: Path, layer: str, line: str) -> None:
+    (tmp_path / layer).mkdir()
+    (tmp_path / layer / "a.h").write_text(f"#ifndef A_H\n{line}\n")
+    done = run_script("check_layers.py", tmp_path)
+    assert done.returncode == (layer != "os")
+    assert done.stderr.count("a.h:2: only os/") == done.stderr.count("\n") == (layer != "os")
+
+
+@pytest.mark.parametrize(
     ("file", "header"),
     [
         ("store/runs.c", '"engine/run.h"'),

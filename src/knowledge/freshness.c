@@ -2,6 +2,7 @@
 
 #include "base/str.h"
 #include "knowledge/draft.h"
+#include "os/file.h"
 #include "os/path.h"
 
 /* The row is read again under the lock, since another process may have changed or deleted it. */
@@ -29,7 +30,7 @@ static int check(const struct library *library, struct arena *arena, int64_t id,
     if (!document.id ||
         (path && !(roots_hold(library->roots, path) && str_eq(path_real(arena, path), path))))
         return 0;
-    if (!path || str_eq(draft_stamp(arena, path), document.stamp)) {
+    if (!path || str_eq(file_version(arena, path), document.stamp)) {
         *state = FRESH;
         return 0;
     }

@@ -5,13 +5,7 @@
 #include "base/str.h"
 #include "os/env.h"
 #include "os/process.h"
-
-/* As for $BROWSER. On Debian, `open` starts a virtual terminal. */
-#if defined(__APPLE__)
-#define OPENERS "open"
-#else
-#define OPENERS "wslview:xdg-open"
-#endif
+#include "os/system.h"
 
 /*
  * By convention a command is words, in which %s stands for the target. NULL if it is not installed.
@@ -36,8 +30,8 @@ int browser_open(const char *target, struct error *err)
     struct arena *arena = arena_new();
     const char *chosen = env_get("BROWSER");
     const char **argv = NULL;
-    for (const char **command = str_split(arena, chosen ? chosen : OPENERS, ':'); *command && !argv;
-         command++)
+    for (const char **command = str_split(arena, chosen ? chosen : system_openers, ':');
+         *command && !argv; command++)
         argv = argv_for(arena, *command, target);
     int status = argv ? process_launch(&(struct process_spec){.argv = argv, .env = env_all()}, err)
                       : fail_with(err, ERROR_INVALID_INPUT,

@@ -3,11 +3,9 @@
 #include <pwd.h>
 #include <stdlib.h>
 #include <unistd.h>
-#ifdef __APPLE__
-#include <crt_externs.h>
-#endif
 
 #include "base/str.h"
+#include "os/system.h"
 
 const char *env_get(const char *name)
 {
@@ -17,11 +15,7 @@ const char *env_get(const char *name)
 
 const char *const *env_all(void)
 {
-#ifdef __APPLE__
-    return (const char *const *)*_NSGetEnviron(); /* a shared library cannot link to `environ` */
-#else
-    return (const char *const *)environ;
-#endif
+    return (const char *const *)system_environment();
 }
 
 const char *env_user_home(struct arena *arena)

@@ -1,7 +1,7 @@
 /* The Secret Service (GNOME Keyring, KWallet, KeePassXC), by libsecret's secret-tool. */
 #include "os/keychain.h"
 
-#ifndef __APPLE__
+#ifdef __linux__
 
 #include <string.h>
 

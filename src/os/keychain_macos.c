@@ -21,15 +21,24 @@ struct keychain keychain_here(struct arena *arena)
     return (struct keychain){.program = process_find(arena, "security")};
 }
 
-/* security(1) cannot tell this without raising a prompt. */
+/*
+ * security(1) cannot tell this without raising a prompt. Since macOS 11 the framework is in the
+ * loader's cache and not on the disk, so its path must reach dlopen() unresolved.
+ */
 static bool is_locked(void)
 {
-    dynamic_function function;
+    static int32_t (*get_status)(void *keychain, uint32_t *status);
+    static const char *const functions[] = {"SecKeychainGetStatus", NULL};
+    static struct dynamic_library framework = {
+        .name = "Security",
+        .purpose = "the keychain",
+        .file = FRAMEWORK,
+        .functions = functions,
+        .table = &get_status,
+    };
     struct error ignored;
-    if (dynamic_load(FRAMEWORK, "SecKeychainGetStatus", &function, &ignored) < 0)
-        return false;
     uint32_t status = 0;
-    return ((int32_t(*)(void *, uint32_t *))function)(NULL, &status) == 0 &&
+    return dynamic_need(&framework, &ignored) == 0 && get_status(NULL, &status) == 0 &&
            !(status & UNLOCKED_BIT);
 }
 

@@ -16,6 +16,7 @@
 #include "os/env.h"
 #include "os/file.h"
 #include "os/path.h"
+#include "os/system.h"
 #include "os/thread.h"
 
 #define ERRORS_LIMIT (8 * KIB)
@@ -65,34 +66,6 @@ int process_pipe(int ends[2])
     return fault;
 }
 
-/* Libraries, and the program that consult may be a guest in, leave descriptors open on exec. */
-#if defined(__APPLE__)
-#define CLOSE_THE_REST_FLAG POSIX_SPAWN_CLOEXEC_DEFAULT
-static void close_the_rest(posix_spawn_file_actions_t *actions, int first)
-{
-    (void)actions;
-    (void)first;
-}
-#elif defined(__GLIBC__) && __GLIBC__ * 100 + __GLIBC_MINOR__ >= 234
-#define CLOSE_THE_REST_FLAG 0
-static void close_the_rest(posix_spawn_file_actions_t *actions, int first)
-{
-    posix_spawn_file_actions_addclosefrom_np(actions, first);
-}
-#else
-#define CLOSE_THE_REST_FLAG 0
-static void close_the_rest(posix_spawn_file_actions_t *actions, int first)
-{
-    struct arena *arena = arena_new();
-    for (const char **name = file_list(arena, "/proc/self/fd"); *name; name++) {
-        int fd = (int)strtol(*name, NULL, 10);
-        if (fd >= first)
-            posix_spawn_file_actions_addclose(actions, fd);
-    }
-    arena_free(arena);
-}
-#endif
-
 static void init_attributes(posix_spawnattr_t *attributes)
 {
     sigset_t all, none;
@@ -103,7 +76,7 @@ static void init_attributes(posix_spawnattr_t *attributes)
     posix_spawnattr_setsigmask(attributes, &none);
     posix_spawnattr_setpgroup(attributes, 0);
     posix_spawnattr_setflags(attributes, POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETSIGMASK |
-                                             POSIX_SPAWN_SETPGROUP | CLOSE_THE_REST_FLAG);
+                                             POSIX_SPAWN_SETPGROUP | system_spawn_flags);
 }
 
 /* Returns 0 or an errno value. */
@@ -124,8 +97,9 @@ static int spawn(pid_t *pid, const char *program, const struct process_spec *spe
     if (loan.extra >= 0)
         posix_spawn_file_actions_adddup2(&actions, loan.extra, PROCESS_EXTRA_FD);
     if (spec->cwd)
-        posix_spawn_file_actions_addchdir_np(&actions, spec->cwd);
-    close_the_rest(&actions, loan.extra >= 0 ? PROCESS_EXTRA_FD + 1 : PROCESS_EXTRA_FD);
+        system_spawn_in(&actions, spec->cwd);
+    /* Libraries, and the program that consult may be a guest in, leave descriptors open on exec. */
+    system_spawn_close_from(&actions, loan.extra >= 0 ? PROCESS_EXTRA_FD + 1 : PROCESS_EXTRA_FD);
 
     static const char *const no_variables[] = {NULL};
     int fault = posix_spawn(pid, program, &actions, &attributes, (char *const *)spec->argv,

@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "os/clock.h"
+#include "os/system.h"
 
 static in_port_t *port_of(struct socket_address *address)
 {
@@ -45,18 +46,6 @@ bool socket_is_loopback(const struct socket_address *address)
     return bits >> IN_CLASSA_NSHIFT == IN_LOOPBACKNET;
 }
 
-static int open_socket(int family)
-{
-#ifdef SOCK_CLOEXEC
-    return socket(family, SOCK_STREAM | SOCK_CLOEXEC, 0);
-#else
-    int fd = socket(family, SOCK_STREAM, 0);
-    if (fd >= 0)
-        fcntl(fd, F_SETFD, FD_CLOEXEC);
-    return fd;
-#endif
-}
-
 static int start_listening(int fd, struct socket_address *address)
 {
     /* A server that is restarted gets its port back at once, and [::] takes IPv4 too. */
@@ -82,7 +71,7 @@ static const char *remedy(int cause)
 
 int socket_listen(struct socket_address *address, struct error *err)
 {
-    int fd = open_socket(address->bytes.ss_family);
+    int fd = system_socket(address->bytes.ss_family, SOCK_STREAM, 0);
     if (fd >= 0 && start_listening(fd, address) == 0)
         return fd;
     int cause = errno;

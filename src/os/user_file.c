@@ -137,12 +137,3 @@ const char *user_file_xdg_folder(struct arena *arena)
     const char *folder = env_get("XDG_CONFIG_HOME");
     return folder && *folder == '/' ? folder : path_absolute(arena, NULL, "~/.config");
 }
-
-const char *user_file_app_folder(struct arena *arena)
-{
-#ifdef __APPLE__
-    return path_absolute(arena, NULL, "~/Library/Application Support");
-#else
-    return user_file_xdg_folder(arena);
-#endif
-}

@@ -39,7 +39,4 @@ void user_file_discard_folder(const char *path);
 /* $XDG_CONFIG_HOME, or ~/.config. */
 const char *user_file_xdg_folder(struct arena *arena);
 
-/* Where desktop applications keep settings: the same, or ~/Library/Application Support. */
-const char *user_file_app_folder(struct arena *arena);
-
 #endif

@@ -5,6 +5,7 @@
 #include "os/file.h"
 #include "os/path.h"
 #include "os/process.h"
+#include "os/system.h"
 #include "os/user_file.h"
 
 #define EXTENSION(id) "Code/User/globalStorage/" id
@@ -169,7 +170,7 @@ static const char *moved_to(const struct host_place *place)
 static const char *path_in(struct arena *arena, const struct host_place *place, const char *name)
 {
     const char *base = place->base == BASE_XDG   ? user_file_xdg_folder(arena)
-                       : place->base == BASE_APP ? user_file_app_folder(arena)
+                       : place->base == BASE_APP ? system_app_folder(arena)
                                                  : "~";
     const char *folder = moved_to(place) ? moved_to(place) : path_join(arena, base, place->folder);
     return path_join(arena, path_absolute(arena, NULL, folder), name);

@@ -2,7 +2,6 @@
 
 #include "base/hash.h"
 #include "base/str.h"
-#include "knowledge/draft.h"
 #include "os/clock.h"
 #include "os/file.h"
 #include "os/path.h"
@@ -50,7 +49,7 @@ static bool settings_have_changed(struct watch *watch)
     for (const char **name = file_list(arena, home); *name; name++)
         if (holds_settings(*name))
             watch->settings = hash_text(hash_text(watch->settings, *name),
-                                        draft_stamp(arena, path_join(arena, home, *name)));
+                                        file_version(arena, path_join(arena, home, *name)));
     arena_free(arena);
     return watch->settings != before;
 }

@@ -8,15 +8,10 @@
 #include "base/str.h"
 #include "catalog/dotenv.h"
 #include "os/file.h"
+#include "os/system.h"
 
 #define HOME_VARIABLE "GEMINI_CLI_HOME"
 #define KEY_VARIABLE "GEMINI_API_KEY"
-
-#ifdef __APPLE__
-#define SYSTEM_POLICIES "/Library/Application Support/GeminiCli/policies"
-#else
-#define SYSTEM_POLICIES "/etc/gemini-cli/policies"
-#endif
 
 static const char *own_path(const struct seat *seat, const char *name)
 {
@@ -95,12 +90,14 @@ static void distrust_project(struct turn *turn)
 static void prepare(struct turn *turn, const json_t *survey)
 {
     (void)survey;
-    for (const char **name = file_list(turn->arena, SYSTEM_POLICIES); *name; name++)
+    struct arena *arena = turn->arena;
+    const char *policies = system_admin_folder(arena, "gemini-cli/policies", "GeminiCli/policies");
+    for (const char **name = file_list(arena, policies); *name; name++)
         if (str_ends(*name, ".toml"))
-            outcome_unsafe(
-                turn,
-                "it ignores consult's policy because this machine has its own, in " SYSTEM_POLICIES
-                ". Ask another panellist.");
+            outcome_unsafe(turn,
+                           "it ignores consult's policy because this machine "
+                           "has its own, in %s. Ask another panellist.",
+                           policies);
     if (strchr(files_own(turn->seat->catalog, ""), ','))
         outcome_unsafe(turn, "it cannot read a policy whose path has a comma. Set CONSULT_HOME to "
                              "a folder without one.");

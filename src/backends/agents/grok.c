@@ -8,7 +8,7 @@
 #include "base/str.h"
 #include "os/file.h"
 #include "os/path.h"
-#include "os/sandbox.h"
+#include "os/system.h"
 
 #define HOME_VARIABLE "GROK_HOME"
 
@@ -176,7 +176,7 @@ static struct confinement confine(const struct seat *seat)
             profile,
             arena_printf(seat->arena, "grok is held by your own sandbox profile, %s.", profile)};
     const struct process_result *trial = seat_run(seat, LIST("--sandbox", profile, "version"));
-    if (sandbox_is_offered() && (!trial || trial->code == 0))
+    if (system_offers_sandbox() && (!trial || trial->code == 0))
         return (struct confinement){profile,
                                     "grok's sandbox lets it write only in its folder, temporary "
                                     "folders and its own settings. It can use the network."};
