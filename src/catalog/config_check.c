@@ -70,6 +70,7 @@ static const struct field provider[] = {
     FIELD("discover", CHOICE, .choices = discoveries),
     FIELD("key_header", TEXT),
     FIELD("key_check", TEXT),
+    FIELD("otel_name", TEXT),
     FIELD("headers", OBJECT, .members = any_text),
     FIELD("limit_field", TEXT),
     FIELD("effort_field", TEXT),

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/str.h"
+#include "catalog/tracing.h"
 #include "catalog/vault.h"
 #include "os/env.h"
 
@@ -43,6 +44,8 @@ struct secrets secrets_collect(struct catalog *catalog)
         }
     for (const char **each = vault_names(catalog->vault); *each; each++)
         add_key(arena, keys, vault_key(catalog->vault, *each, NULL));
+    for (const char **each = tracing_credentials(catalog); *each; each++)
+        add_key(arena, keys, *each);
     struct secrets secrets = {.keys = js_names(arena, keys)};
     qsort(secrets.keys, json_array_size(keys), sizeof *secrets.keys, longest_first);
     return secrets;

@@ -8,7 +8,7 @@ struct secrets {
     const char **keys; /* NULL-ended, longest first */
 };
 
-/* Every provider's keys from every source, whether or not they are the ones in use. */
+/* Every provider's keys from every source, whether or not in use, and the trace collector's. */
 struct secrets secrets_collect(struct catalog *catalog);
 
 /* `text` itself if it holds no key, else a copy with each one replaced. NULL gives NULL. */

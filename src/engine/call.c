@@ -9,6 +9,7 @@
 #include "engine/reserve.h"
 #include "engine/retry.h"
 #include "engine/slots.h"
+#include "engine/trace.h"
 #include "os/clock.h"
 
 /* A slot that another run gives back wakes nobody here, so a queued call looks this often. */
@@ -67,6 +68,7 @@ static void end(struct run *run, struct call *call, enum ending ending)
         slots_give_back(engine_slots(run->site.engine), call->provider->name);
     call->has_slot = false;
     journal_save(run, call);
+    trace_call_end(run, call);
     events_call_finished(run, call, false);
 }
 
@@ -132,6 +134,7 @@ struct call *call_new(struct run *run, const struct request *request)
         call->answer = journal_answer(run->site.arena, stored);
         call->answer.request = request;
         call->phase = PHASE_ENDED;
+        trace_replay(run);
         events_call_finished(run, call, true);
         return call;
     }
@@ -153,6 +156,7 @@ struct call *call_new(struct run *run, const struct request *request)
     else if (request->who->blind)
         launch_without_images(run, call, CANNOT_SEE);
     call->timeout_ms = timeout_for(run, request->who);
+    trace_call_begin(run, call);
     const char *problem = obstacle(run, call);
     if (problem)
         end_in_failure(run, call, ENDING_SKIPPED, problem);

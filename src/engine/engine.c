@@ -8,6 +8,7 @@
 #include "os/env.h"
 #include "os/path.h"
 #include "store/store.h"
+#include "telemetry/exporter.h"
 
 struct engine {
     char *home;
@@ -17,6 +18,8 @@ struct engine {
     pthread_mutex_t mutex;
     struct store *idle[4];
     size_t idle_count;
+
+    struct exporter *exporter; /* under the same mutex; NULL until a run is traced */
 };
 
 struct engine *engine_new(const char *home, struct error *err)
@@ -41,6 +44,7 @@ void engine_free(struct engine *engine)
 {
     if (!engine)
         return;
+    exporter_free(engine->exporter);
     while (engine->idle_count)
         store_close(engine->idle[--engine->idle_count]);
     pthread_mutex_destroy(&engine->mutex);
@@ -79,4 +83,14 @@ void engine_return_store(struct engine *engine, struct store *store)
 struct slots *engine_slots(struct engine *engine)
 {
     return engine->slots;
+}
+
+struct exporter *engine_exporter(struct engine *engine, const struct collector *collector)
+{
+    pthread_mutex_lock(&engine->mutex);
+    if (!engine->exporter)
+        engine->exporter = exporter_new(collector);
+    struct exporter *exporter = engine->exporter;
+    pthread_mutex_unlock(&engine->mutex);
+    return exporter;
 }

@@ -7,6 +7,7 @@
 #include "base/str.h"
 #include "engine/events.h"
 #include "engine/state.h"
+#include "engine/trace.h"
 #include "os/clock.h"
 #include "os/env.h"
 #include "os/file.h"
@@ -146,6 +147,8 @@ struct run *run_create(const struct run_site *site, struct run_record record, js
     if (status < 0)
         return NULL;
     announce(run, "started");
+    if (!record.parent_id)
+        trace_run_begin(run, false);
     return run;
 }
 
@@ -168,6 +171,8 @@ struct run *run_take_over(const struct run_site *site, const struct run_record *
         runs_update(site->store, &run->record, NULL, err) < 0)
         return NULL;
     announce(run, "resumed");
+    if (!record->parent_id)
+        trace_run_begin(run, true);
     return run;
 }
 
@@ -256,6 +261,7 @@ struct run_record run_end(struct run *run, json_t *outcome, const struct error *
     record->partial = record->partial || run->unsaved;
     if (run->unsaved && !run->parent)
         add_unsaved(run, outcome);
+    trace_run_end(run, failure);
     events_run(run, "run_finished", run_state_names[record->state]);
     release(run);
     return *record;

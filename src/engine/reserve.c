@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "catalog/advisor.h"
+#include "engine/trace.h"
 #include "os/clock.h"
 
 struct load reserve_load(const struct call *call)
@@ -164,6 +165,7 @@ void reserve_settle(struct run *run, struct call *call)
     struct charge *charge = &call->charge;
     money reserved = charge->amount;
     reserve_price(charge, attempt);
+    trace_attempt(run, call);
 
     call->answer.tokens_in += usage_input(&attempt->usage);
     call->answer.tokens_out += usage_output(&attempt->usage);

@@ -6,6 +6,7 @@
 #include "engine/lifecycle.h"
 #include "store/calls.h"
 #include "store/ledger.h"
+#include "telemetry/span.h"
 
 enum phase {
     PHASE_QUEUED,    /* for one of its provider's slots */
@@ -25,6 +26,7 @@ struct call {
     struct answer answer;
     enum phase phase;
     bool has_slot, delivered;
+    struct span *span; /* NULL unless the run is traced */
 
     /* Steady-clock times. One deadline covers every attempt, from when the call got its turn. */
     int64_t began_ms, deadline_ms, wake_ms;
@@ -63,6 +65,7 @@ struct run {
     struct secrets secrets;
     struct lock *lock;
     int log_fd;
+    struct span *span; /* NULL unless it is traced */
     struct loop *loop; /* made for the first attempt */
     int64_t resumed_ms, earlier_wall_ms, tick_ms;
 

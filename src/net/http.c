@@ -1,15 +1,14 @@
 #include "net/http.h"
 
-#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/socket.h>
 
 #include "base/alloc.h"
 #include "base/str.h"
 #include "net/body.h"
 #include "net/transfer.h"
 #include "net/url.h"
+#include "os/system.h"
 
 #define CONNECT_TIMEOUT_MS 15000L
 #define HEADERS_LIMIT (256 * KIB) /* an older libcurl has none */
@@ -121,14 +120,7 @@ static curl_socket_t open_socket(void *data, curlsocktype purpose, struct curl_s
 {
     (void)data;
     (void)purpose;
-#ifdef SOCK_CLOEXEC
-    return socket(address->family, address->socktype | SOCK_CLOEXEC, address->protocol);
-#else
-    int fd = socket(address->family, address->socktype, address->protocol);
-    if (fd >= 0)
-        fcntl(fd, F_SETFD, FD_CLOEXEC);
-    return fd;
-#endif
+    return system_socket(address->family, address->socktype, address->protocol);
 }
 
 static void add_line(struct http *http, const char *line)
@@ -168,6 +160,9 @@ static void set_connection(struct http *http)
     libcurl_setopt(easy, CURLOPT_URL, http->request.url);
     libcurl_setopt(easy, CURLOPT_USERAGENT, "consult/" CONSULT_VERSION);
     libcurl_setopt(easy, CURLOPT_NOSIGNAL, 1L);
+#if CURL_AT_LEAST_VERSION(7, 87, 0)
+    libcurl_setopt(easy, CURLOPT_QUICK_EXIT, 1L); /* or http_free() waits for a silent resolver */
+#endif
     libcurl_setopt(easy, CURLOPT_OPENSOCKETFUNCTION, open_socket);
     libcurl_setopt(easy, CURLOPT_CONNECTTIMEOUT_MS, CONNECT_TIMEOUT_MS);
     libcurl_setopt(easy, CURLOPT_TIMEOUT_MS, (long)http->request.timeout_ms);
@@ -187,6 +182,11 @@ static void set_callbacks(struct http *http)
     libcurl_setopt(easy, CURLOPT_HEADERDATA, http);
     libcurl_setopt(easy, CURLOPT_WRITEFUNCTION, receive_body);
     libcurl_setopt(easy, CURLOPT_WRITEDATA, http);
+    const struct buf *bytes = http->request.bytes;
+    if (bytes) {
+        libcurl_setopt(easy, CURLOPT_POSTFIELDSIZE_LARGE, (curl_off_t)bytes->length);
+        libcurl_setopt(easy, CURLOPT_COPYPOSTFIELDS, buf_text(bytes));
+    }
     if (!http->request.body)
         return;
     http->piece = http->body =

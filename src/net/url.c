@@ -35,13 +35,19 @@ static bool has_space_or_control(const char *text)
     return false;
 }
 
+static const char *host_start(const char *url)
+{
+    const char *start = strstr(url, "://") + strlen("://");
+    const char *at = memchr(start, '@', strcspn(start, "/?#"));
+    return at ? at + 1 : start;
+}
+
 /* Every start checks the URLs in the settings, so this must not cost the loading of libcurl. */
 bool url_is_valid(const char *url)
 {
     if ((!has_scheme(url, "http://") && !url_is_secure(url)) || has_space_or_control(url))
         return false;
-    const char *start = strstr(url, "://") + strlen("://"), *end = start + strcspn(start, "/?#");
-    const char *at = memchr(start, '@', (size_t)(end - start)), *host = at ? at + 1 : start;
+    const char *host = host_start(url), *end = host + strcspn(host, "/?#");
     const char *rest = host + host_length(host);
     if (rest == host)
         return false;
@@ -116,6 +122,16 @@ const char *url_append(struct arena *arena, const char *base, const char *path)
     return buf_finish(&url, arena);
 }
 
+const char *url_host(struct arena *arena, const char *url, int *port)
+{
+    const char *host = host_start(url);
+    size_t length = host_length(host), brackets = *host == '[';
+    *port = host[length] == ':' ? (int)strtol(host + length + 1, NULL, 10) : 0;
+    if (!*port)
+        *port = url_is_secure(url) ? 443 : 80;
+    return arena_strndup(arena, host + brackets, length - 2 * brackets);
+}
+
 const char *url_escape(struct arena *arena, const char *text)
 {
     static const char unreserved[] =
@@ -127,4 +143,16 @@ const char *url_escape(struct arena *arena, const char *text)
         else
             buf_printf(&escaped, "%%%02X", (unsigned char)*text);
     return buf_finish(&escaped, arena);
+}
+
+const char *url_unescape(struct arena *arena, const char *text)
+{
+    struct buf plain = {0};
+    while (*text) {
+        bool is_escape = *text == '%' && strspn(text + 1, "0123456789abcdefABCDEF") >= 2;
+        unsigned long byte = is_escape ? strtoul((char[]){text[1], text[2], '\0'}, NULL, 16) : 0;
+        buf_putc(&plain, (char)(byte ? byte : (unsigned char)*text));
+        text += byte ? 3 : 1;
+    }
+    return buf_finish(&plain, arena);
 }

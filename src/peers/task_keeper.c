@@ -8,6 +8,7 @@
 #include "backends/agents/worker.h"
 #include "base/str.h"
 #include "base/utf8.h"
+#include "engine/genai.h"
 #include "engine/reserve.h"
 #include "os/clock.h"
 #include "os/file.h"
@@ -30,6 +31,7 @@ struct shift {
     struct caps caps;
     struct work work;
     struct attempt attempt;
+    struct span *span; /* NULL unless it is traced */
 };
 
 /* A step that cannot be stored is no reason to stop the work. */
@@ -38,6 +40,28 @@ static void record_step(void *data, const char *kind, const char *text)
     const struct shift *shift = data;
     struct error ignored;
     tasks_add_update(shift->site.store, shift->task.id, kind, text, &ignored);
+}
+
+static void begin_span(struct shift *shift, const struct catalog *catalog)
+{
+    struct collector collector;
+    struct span *span = shift->span = span_begin(catalog, &collector);
+    if (!span)
+        return;
+    span->exporter = exporter_new(&collector);
+    genai_name_call(span, shift->attempt.who, shift->attempt.provider, shift->task.effort);
+    js_set_str(span->attributes, "consult.task.id", shift->task.id);
+}
+
+static void end_span(struct shift *shift)
+{
+    struct span *span = shift->span;
+    if (!span)
+        return;
+    genai_add_attempt(span, &shift->attempt, &shift->task.charge, &shift->work.secrets);
+    if (shift->task.state != TASK_SUCCEEDED)
+        span_fail(span, task_state_names[shift->task.state]);
+    span_end(span);
 }
 
 static int brief(struct shift *shift, struct error *err)
@@ -66,7 +90,10 @@ static int brief(struct shift *shift, struct error *err)
         .work = &shift->work,
     };
     attempt->who = task_worker(catalog, &shift->task, &attempt->provider, err);
-    return attempt->who ? 0 : -1;
+    if (!attempt->who)
+        return -1;
+    begin_span(shift, catalog);
+    return 0;
 }
 
 /* Raises its charge once it has used more than was reserved. Names the cap that it has passed. */
@@ -179,6 +206,7 @@ static void work(struct shift *shift)
             judge(shift);
         keep_accounts(shift);
         reserve_price(&task->charge, &shift->attempt);
+        end_span(shift);
         buf_release(&shift->attempt.text);
     }
 
@@ -200,6 +228,7 @@ static void keep(const char *home, const char *id)
         tasks_find(shift.site.store, shift.site.arena, id, &shift.task, &err) == 0 &&
         shift.task.state == TASK_RUNNING)
         work(&shift);
+    exporter_free(shift.span ? shift.span->exporter : NULL);
     store_close(shift.site.store);
     arena_free(shift.site.arena);
 }

@@ -6,6 +6,7 @@
 #include "catalog/advisor.h"
 #include "catalog/roles.h"
 #include "catalog/vault.h"
+#include "net/url.h"
 #include "os/dynamic.h"
 #include "os/process.h"
 #include "peers/features.h"
@@ -13,6 +14,7 @@
 #include "setup/install.h"
 #include "setup/registration.h"
 #include "store/store.h"
+#include "telemetry/otlp.h"
 
 void checks_add(json_t *checks, const char *area, const char *name, enum verdict verdict,
                 const char *detail)
@@ -182,10 +184,28 @@ static void check_switches(const struct catalog *catalog, json_t *checks)
     hook_files_check(catalog, features.messages, checks);
 }
 
+static void check_tracing(const struct catalog *catalog, json_t *checks)
+{
+    struct tracing tracing;
+    const struct collector *collector = &tracing.collector;
+    struct error err;
+    if (tracing_read(catalog, &tracing, &err) < 0 ||
+        (collector->url && otlp_check(collector, &err) < 0))
+        checks_add(checks, "consult", "tracing", CHECK_FAULT, err.message);
+    else if (collector->url)
+        checks_add(checks, "consult", "tracing", CHECK_OK,
+                   arena_printf(catalog->arena, "On, to %s, which accepts %s",
+                                url_display(catalog->arena, collector->url),
+                                collector->takes_json ? "JSON" : "protobuf"));
+    else
+        checks_add(checks, "consult", "tracing", CHECK_OK, "Off");
+}
+
 void checks_run(struct catalog *catalog, json_t *checks)
 {
     check_program(catalog, checks);
     check_store(catalog, checks);
+    check_tracing(catalog, checks);
     check_libraries(checks);
     check_keys(catalog, checks);
     check_stored_keys(catalog, checks);

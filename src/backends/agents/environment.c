@@ -34,7 +34,11 @@ static bool is_withheld(const char *name)
     for (const struct agent *const *agent = agent_list; *agent; agent++)
         if (matches((*agent)->withheld, name))
             return true;
-    return str_eq(name, KEEPER_VARIABLE);
+    /* These may hold credentials, and would have some CLIs send prompts to the trace collector. */
+    if (str_starts(name, "OTEL_EXPORTER_"))
+        return true;
+    /* In a hook, a CLI that keeps snapshots with git would write them to the commit's index. */
+    return str_eq(name, KEEPER_VARIABLE) || str_eq(name, "GIT_INDEX_FILE");
 }
 
 json_t *environment_inherit(struct catalog *catalog)

@@ -112,4 +112,9 @@ static bool read_message(struct reply *reply, const json_t *message)
 }
 
 const struct wire chat_wire = {
-    .name = "chat", .write = write_request, .read = read_message, .ends_with_done = true};
+    .name = "chat",
+    .write = write_request,
+    .read = read_message,
+    .model_paths = {"model", "model"},
+    .ends_with_done = true,
+};

@@ -57,6 +57,15 @@ static void read_error(struct reply *reply, const json_t *error)
     failure_end(reply, error);
 }
 
+static void note_model(struct reply *reply, const json_t *message)
+{
+    struct attempt *attempt = reply->attempt;
+    const char *const *paths = reply->request->wire->model_paths;
+    const char *name = js_str_or(message, paths[0], js_str(message, paths[1]));
+    if (!str_blank(name))
+        attempt->served_model = arena_strdup(attempt->arena, name);
+}
+
 static void read_message(struct reply *reply, const json_t *message)
 {
     struct attempt *attempt = reply->attempt;
@@ -67,6 +76,8 @@ static void read_message(struct reply *reply, const json_t *message)
         return;
     }
     reply->messages++;
+    if (!attempt->served_model)
+        note_model(reply, message);
     reply->recognised |= reply->request->wire->read(reply, message);
     if (reply->written > REPLY_LIMIT || reply->transcript.bytes > REPLY_LIMIT)
         ending_too_large(reply);

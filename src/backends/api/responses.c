@@ -117,4 +117,8 @@ static bool read_message(struct reply *reply, const json_t *message)
 }
 
 const struct wire responses_wire = {
-    .name = "responses", .write = write_request, .read = read_message};
+    .name = "responses",
+    .write = write_request,
+    .read = read_message,
+    .model_paths = {"model", "response.model"},
+};
