@@ -191,6 +191,7 @@ int keeper_finish(struct kept *kept)
 {
     /* Its input stays open until it is dead, or it would take half a prompt for the whole. */
     process_close(&kept->lifeline);
+    kill(kept->keeper.pid, SIGTERM); /* a host that has forked has a second copy of the lifeline */
     int64_t deadline = clock_steady_ms() + FINISH_PATIENCE_MS;
     while (!process_has_exited(&kept->keeper) && clock_steady_ms() < deadline)
         clock_sleep_ms(1);
