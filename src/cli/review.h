@@ -19,4 +19,7 @@ renderer render_review_markdown;
 /* review_sarif.c */
 renderer render_review_sarif;
 
+/* The same log as a value, which the arena owns. */
+json_t *review_sarif(struct arena *arena, const json_t *result);
+
 #endif

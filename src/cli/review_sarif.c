@@ -114,9 +114,8 @@ static json_t *new_notifications(struct arena *arena, const json_t *result)
     return notes;
 }
 
-void render_review_sarif(struct cli *cli, const json_t *result)
+json_t *review_sarif(struct arena *arena, const json_t *result)
 {
-    struct arena *arena = cli->arena;
     json_t *results = json_array();
     js_each (finding, js_at(result, "findings"))
         if (js_true(finding, "grounded"))
@@ -126,5 +125,10 @@ void render_review_sarif(struct cli *cli, const json_t *result)
                   "executionSuccessful", js_true(result, "complete"), "toolExecutionNotifications",
                   new_notifications(arena, result), "results", results);
     json_t *log = json_pack("{sssss[o]}", "$schema", SCHEMA, "version", "2.1.0", "runs", run);
-    console_print_json(&cli->out, js_own(arena, must(log)));
+    return js_own(arena, must(log));
+}
+
+void render_review_sarif(struct cli *cli, const json_t *result)
+{
+    console_print_json(&cli->out, review_sarif(cli->arena, result));
 }

@@ -119,7 +119,8 @@ static int add_tracked(const struct git *git, struct change_list *list, const ch
     const char *matching[] = {"--cached", "--ignored",
                               arena_printf(git->arena, "--with-tree=%s", list->from)};
     const json_t *excluded = *exclude ? list_files(git, matching, exclude, err) : json_null();
-    struct comparison counts = {.from = list->from, .format = {"--numstat", "-z", "-M"}};
+    struct comparison counts = {
+        .from = list->from, .is_staged = list->is_staged, .format = {"--numstat", "-z", "-M"}};
     const struct process_result *rows =
         excluded ? diff_compare(git, &counts, LIST_LIMIT, err) : NULL;
     if (!rows)
@@ -143,7 +144,7 @@ static int add_tracked(const struct git *git, struct change_list *list, const ch
             file.old_path = NULL;
         append(git->arena, list, file);
     }
-    return add_staged(git, list, excluded, err);
+    return list->is_staged ? 0 : add_staged(git, list, excluded, err);
 }
 
 static int add_untracked(const struct git *git, struct change_list *list,
@@ -162,13 +163,19 @@ static int add_untracked(const struct git *git, struct change_list *list,
     return 0;
 }
 
-const struct change_list *change_list_load(const struct git *git, const char *base,
-                                           const char *const *exclude, struct error *err)
+const struct change_list *change_list_load(const struct git *git, const struct change_scope *scope,
+                                           struct error *err)
 {
     struct change_list *list = arena_alloc(git->arena, sizeof *list);
-    list->from = starting_point(git, base, err);
-    if (!list->from || diff_check_names(git, list->from, LIST_LIMIT, err) < 0 ||
-        add_tracked(git, list, exclude, err) < 0 || add_untracked(git, list, exclude, err) < 0)
+    list->from = starting_point(git, scope->base, err);
+    list->is_staged = scope->is_staged;
+    if (!list->from)
+        return NULL;
+    if (scope->is_staged)
+        return add_tracked(git, list, scope->exclude, err) < 0 ? NULL : list;
+    if (diff_check_names(git, list->from, LIST_LIMIT, err) < 0 ||
+        add_tracked(git, list, scope->exclude, err) < 0 ||
+        add_untracked(git, list, scope->exclude, err) < 0)
         return NULL;
     return list;
 }

@@ -2,7 +2,7 @@
 #ifndef CONTEXT_CHANGE_LIST_H
 #define CONTEXT_CHANGE_LIST_H
 
-#include "context/git.h"
+#include "context/change.h"
 
 struct changed {
     const char *path;     /* as git gives it, which need not be UTF-8 */
@@ -14,12 +14,13 @@ struct changed {
 };
 
 struct change_list {
-    const char *from; /* the commit or tree that the working tree is compared with */
+    const char *from; /* the commit or tree that the work is compared with */
+    bool is_staged;   /* that work is the index */
     struct changed *first, *last;
 };
 
 /* The arguments are those of change_load(). */
-const struct change_list *change_list_load(const struct git *git, const char *base,
-                                           const char *const *exclude, struct error *err);
+const struct change_list *change_list_load(const struct git *git, const struct change_scope *scope,
+                                           struct error *err);
 
 #endif

@@ -33,6 +33,8 @@ const struct process_result *diff_compare(const struct git *git, const struct co
                                           size_t limit, struct error *err)
 {
     const char *given[] = {what->to ? "diff-tree" : "diff-index",
+                           what->is_staged ? "--cached" : NULL,
+                           what->is_staged ? "--ita-invisible-in-index" : NULL,
                            what->format[0],
                            what->format[1],
                            what->format[2],

@@ -22,6 +22,7 @@ const char *diff_commit(const struct git *git, const char *name, struct error *e
 
 struct comparison {
     const char *from, *to; /* ids; a NULL `to` is the working tree's tracked files */
+    bool is_staged;        /* or, with this, the index */
     const char *format[3]; /* git's options for what to print */
     const char *paths[2];  /* none for everything */
 };

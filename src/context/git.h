@@ -12,9 +12,10 @@
 struct git {
     struct arena *arena;
     const struct roots *roots;
-    const char *top;     /* the working tree */
-    const char *visible; /* the part of it that may be shown: `top`, or a folder under it */
-    json_t *options;     /* what comes before each command's own arguments */
+    const char *top;        /* the working tree */
+    const char *visible;    /* the part of it that may be shown: `top`, or a folder under it */
+    json_t *options;        /* what comes before each command's own arguments */
+    const char *index_file; /* NULL for the repository's usual one */
 };
 
 /* The repository that `path` is in. The arena owns it. */

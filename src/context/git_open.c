@@ -123,7 +123,8 @@ const struct git *git_open(struct arena *arena, const struct roots *roots, const
                          folder);
     bool whole = roots_hold(roots, top);
     struct git *git = arena_alloc(arena, sizeof *git);
-    *git = (struct git){arena, roots, top, whole ? top : folder, js_own(arena, json_array())};
+    *git = (struct git){arena, roots, top, whole ? top : folder,
+                        .options = js_own(arena, json_array())};
 
     add_option(git, "--no-pager");
     add_option(git, arena_printf(arena, "--work-tree=%s", top)); /* over core.worktree */

@@ -41,7 +41,7 @@ static const char *part_note(struct arena *arena, const json_t *inputs, const js
 static struct request request_for(struct arena *arena, const json_t *inputs,
                                   const struct panellist *who, const json_t *assignment)
 {
-    bool reads = panellist_is_advisor(who);
+    const char *reader = js_at(inputs, "staged") ? "review-reader-staged" : "review-reader";
     struct request request = {
         .who = who,
         .role = ROLE_MEMBER,
@@ -57,7 +57,7 @@ static struct request request_for(struct arena *arena, const json_t *inputs,
 
     const char *focus = js_str(inputs, "focus");
     const char *notes[] = {
-        template_fill(arena, reads ? "review-reader" : "review-sent", NULL),
+        template_fill(arena, panellist_is_advisor(who) ? reader : "review-sent", NULL),
         part_note(arena, inputs, assignment),
         str_blank(focus) ? NULL : template_fill(arena, "review-focus", "focus", focus, NULL),
         who->brief,
@@ -111,8 +111,10 @@ int assign_reviewers(struct arena *arena, const struct panel *reviewers, json_t 
     js_set(inputs, "assignments", json_array());
     for (size_t i = 0; i < reviewers->count; i++) {
         const struct panellist *who = reviewers->members[i];
+        /* The files that an agent CLI can open need not be those that are staged. */
+        bool reads_rest = panellist_is_advisor(who) && !js_at(inputs, "staged");
         const json_t *parts =
-            split_change(arena, &sources, room_for(arena, inputs, who), panellist_is_advisor(who));
+            split_change(arena, &sources, room_for(arena, inputs, who), reads_rest);
         if (json_array_size(seats) + json_array_size(parts) > PANEL_LIMIT)
             return fail_with(err, ERROR_INVALID_INPUT,
                              "This review would take more than %d calls: %s alone needs the change "

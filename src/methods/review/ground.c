@@ -5,6 +5,7 @@
 
 #include "base/str.h"
 #include "context/change.h"
+#include "context/staged.h"
 #include "os/file.h"
 #include "os/path.h"
 
@@ -164,6 +165,19 @@ static const struct source *find_meant(struct arena *arena, const struct sources
     return meant;
 }
 
+static const struct source *read_staged(struct arena *arena, const struct sources *sources,
+                                        const char *folder, const char *path)
+{
+    if (sources->withheld && path_within(path_join(arena, folder, path), sources->withheld))
+        return NULL;
+    const char *text = staged_text(arena, folder, sources->staged, path, CHANGE_FILE_LIMIT);
+    if (!text)
+        return NULL;
+    struct source *source = arena_alloc(arena, sizeof *source);
+    *source = source_unchanged(arena, path, text);
+    return source;
+}
+
 static const struct source *read_other(struct arena *arena, const struct sources *sources,
                                        const char *folder, const char *path)
 {
@@ -187,7 +201,8 @@ static const struct source *find_exact(struct arena *arena, const struct sources
     const struct source *changed = find_changed(sources, path);
     if (changed && changed->count)
         return changed;
-    const struct source *other = read_other(arena, sources, folder, path);
+    const struct source *other = sources->staged ? read_staged(arena, sources, folder, path)
+                                                 : read_other(arena, sources, folder, path);
     return other ? other : changed;
 }
 

@@ -23,6 +23,7 @@ struct sources {
     struct source *list;
     size_t count;
     const char *withheld; /* a folder from which no other file may be read, or NULL */
+    const json_t *staged; /* the snapshot that other files are read from, or NULL for the disk */
 };
 
 /* One of change_load()'s `files`, which must outlive the result. */
