@@ -8,6 +8,7 @@
 #include "base/str.h"
 #include "base/text.h"
 #include "cli/flag.h"
+#include "cli/mistyped.h"
 #include "os/file.h"
 
 #define SPACES " \t\n"
@@ -184,15 +185,6 @@ static int take_flags(struct parser *parser, const char *const *typed, struct er
     return dashed_word && parser->word_count > 1 ? unknown_flag(parser, dashed_word, err) : 0;
 }
 
-/* Chinese, Japanese and Thai put no spaces in a whole question; their characters have 3 bytes. */
-static bool is_bare_word(const char *typed)
-{
-    for (const char *at = typed; *at; at++)
-        if (strchr(SPACES, *at) || (unsigned char)*at >= 0xE0)
-            return false;
-    return *typed && !str_eq(typed, "-");
-}
-
 const char *parse_stdin(struct arena *arena, struct error *err)
 {
     struct buf bytes = {0};
@@ -258,21 +250,6 @@ static int fill_words(struct parser *parser, struct error *err)
     return add_usage(parser, err);
 }
 
-/* Taken for a question, `key set openai KEY` would send the key to a panel, and store it. */
-static int check_for_key_command(const struct parser *parser, struct error *err)
-{
-    for (const struct command *const *row = commands; *row; row++) {
-        const char **name = str_split(parser->arena, (*row)->name, ' ');
-        if ((*row)->may_be_given_keys && name[1] && parser->word_count > 1 &&
-            str_is_typo(parser->words[0], name[0]) && str_eq(parser->words[1], name[1]))
-            return fail_with(err, ERROR_INVALID_INPUT,
-                             "Did you mean `consult %s`? If this is a question, put it in "
-                             "quotes. " PARSE_NO_KEYS,
-                             (*row)->name);
-    }
-    return 0;
-}
-
 json_t *parse_arguments(struct arena *arena, const struct request *request, struct error *err)
 {
     struct parser parser = {
@@ -285,10 +262,7 @@ json_t *parse_arguments(struct arena *arena, const struct request *request, stru
     if (take_flags(&parser, request->rest, err) < 0)
         return NULL;
     bool may_be_mistyped = !request->is_named && !parser.flags_ended;
-    if (may_be_mistyped && parser.word_count == 1 && is_bare_word(parser.words[0]) &&
-        !command_find(arena, parser.words[0], err))
-        return NULL;
-    if (may_be_mistyped && check_for_key_command(&parser, err) < 0)
+    if (may_be_mistyped && mistyped_check(arena, parser.words, err) < 0)
         return NULL;
     return fill_words(&parser, err) < 0 ? NULL : parser.args;
 }

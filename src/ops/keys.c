@@ -22,6 +22,19 @@ struct target {
     const char **variables;          /* NULL-ended, and never empty */
 };
 
+/* People know a vendor by its agent CLI, or by a model or a family of them. NULL for any other. */
+static const char *vendor_meant(struct catalog *catalog, const char *typed)
+{
+    const char *vendor = js_str(catalog_row(catalog, "agents", typed), "vendor");
+    for (const char **name = catalog_names(catalog, "models"); !vendor && *name; name++) {
+        const json_t *row = catalog_row(catalog, "models", *name);
+        const char *id = js_str(row, "model");
+        if (id && (str_eq(*name, typed) || str_eq(js_str(row, "family"), typed)))
+            vendor = arena_strndup(catalog->arena, id, strcspn(id, "/"));
+    }
+    return vendor && provider_find(catalog, vendor) ? vendor : NULL;
+}
+
 static int unknown_provider(struct catalog *catalog, const char *typed, struct error *err)
 {
     struct arena *arena = catalog->arena;
@@ -30,6 +43,11 @@ static int unknown_provider(struct catalog *catalog, const char *typed, struct e
                          "%s takes no key. To give it one, name a variable with `consult settings "
                          "providers.%s.api_key_env NAME`.",
                          typed, typed);
+    const char *vendor = vendor_meant(catalog, typed);
+    if (vendor)
+        return fail_with(err, ERROR_INVALID_INPUT,
+                         "%s is not a provider. Its key is that of %s, so name that instead.",
+                         typed, vendor);
     if (strlen(typed) >= SHORTEST_LIKELY_KEY && strpbrk(typed, "0123456789"))
         return fail_with(err, ERROR_INVALID_INPUT,
                          "That is no provider's name. If it is a key, it may now be in your "

@@ -119,8 +119,16 @@ def test_a_key_is_read_as_people_save_it(sandbox: Sandbox, piped: bytes, key: st
         (["keys", "set", "openai"], "OPENAI_API_KEY=${MY_KEY}", "for a shell to fill in"),
         (["key", "set", "openai", KEY], "", "Did you mean `consult keys set`?"),
         (["keys", "remove", "openai"], "", "one of list, set, rm"),
+        (["key", "add", "openai", KEY], "", "rotate it"),
+        (["kyes", "openai", KEY], "", "rotate it"),
+        (["set", "key", "openai", KEY], "", "rotate it"),
+        (["login", KEY], "", "rotate it"),
+        ([f"OPENAI_API_KEY={KEY}"], "", "rotate it"),
+        (["keys", "set", "claude"], KEY, "that of anthropic"),
+        (["keys", "set", "gpt"], KEY, "that of openai"),
+        (["keys", "set", "qwen"], KEY, "that of dashscope"),
     ],
-    ids=range(22),
+    ids=range(30),
 )
 def test_a_refusal_stores_and_repeats_nothing(
     sandbox: Sandbox, words: list[str], stdin: str, advice: str
