@@ -210,6 +210,17 @@ install_nginx() {
     unpack_nginx
 }
 
+build_collector() {
+    say "Building the OpenTelemetry Collector in .cache/collector."
+    quietly env CGO_ENABLED=0 go build -C tests/collector -o "$CACHE/collector/otelcol" .
+}
+
+# It takes minutes to build, so only the full tests use it, and they skip where there is no Go.
+install_collector() {
+    has_program go || return 0
+    unless_done "$CACHE/collector/installed" "$(cat tests/collector/* | cksum)" build_collector
+}
+
 install_dev_tools() {
     install_packages "$PRODUCT_NEEDS$DEV_NEEDS$BUNDLE_NEEDS$DEB_NEEDS$ROOT_NEEDS"
     unless_done "$VENV/installed" "$VENV $(cksum <tests/requirements.txt)" install_python_tools

@@ -34,6 +34,14 @@ const char *command_summary(const struct command *command)
     return op && !command->summary ? op->summary : command->summary;
 }
 
+const struct word *command_word(const struct command *command, const struct param *param)
+{
+    for (size_t i = 0; i < MOST_WORDS; i++)
+        if (str_eq(command->words[i].param, param->name))
+            return &command->words[i];
+    return NULL;
+}
+
 const char *command_synopsis(struct arena *arena, const struct command *command)
 {
     struct buf out = {0};

@@ -61,6 +61,7 @@ extern const struct command command_tasks, command_tasks_start, command_tasks_sh
     command_tasks_cancel;
 extern const struct command command_sessions_send, command_hook;
 extern const struct command command_install, command_uninstall, command_settings, command_doctor;
+extern const struct command command_completions;
 
 /* An unknown name is an ERROR_INVALID_INPUT with near matches. */
 const struct command *command_find(struct arena *arena, const char *name, struct error *err);
@@ -70,6 +71,9 @@ const struct op *command_op(const struct command *command);
 
 const struct param *const *command_params(const struct command *command);
 const char *command_summary(const struct command *command);
+
+/* The word that fills a parameter, or NULL if only a flag does. */
+const struct word *command_word(const struct command *command, const struct param *param);
 
 /* Its name and words: "show ID [SLUG]". */
 const char *command_synopsis(struct arena *arena, const struct command *command);

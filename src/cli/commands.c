@@ -2,6 +2,7 @@
 
 #include "base/str.h"
 #include "cli/command.h"
+#include "cli/describe.h"
 #include "cli/help.h"
 #include "cli/parse.h"
 #include "cli/render.h"
@@ -73,7 +74,11 @@ static int run_help(struct cli *cli, const json_t *args)
     const struct command *command = name ? command_find(cli->arena, name, &err) : NULL;
     if (name && !command)
         return cli_fail(cli, &err);
-    help_print(cli->arena, &cli->out, command);
+    if (cli->json)
+        console_print_json(&cli->out, command ? describe_command(cli->arena, command)
+                                              : describe_program(cli->arena));
+    else
+        help_print(cli->arena, &cli->out, command);
     return EXIT_DONE;
 }
 
@@ -225,13 +230,14 @@ const struct command *const commands[] = {
         .run = run_serve,
         .examples = {"serve", "serve --tools panels --wait 120", "serve --http 127.0.0.1:8765"},
     },
+    &command_completions,
     &(const struct command){
         .name = "help",
         .words = {{"COMMAND", "command", WORD_OPTIONAL | WORD_REST}},
-        .summary = "Explain a command and its flags",
+        .summary = "Explain a command and its flags; with --json, for programs",
         .params = help_params,
         .run = run_help,
-        .examples = {"help panel"},
+        .examples = {"help panel", "help --json"},
     },
     NULL,
 };

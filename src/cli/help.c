@@ -33,19 +33,11 @@ static const char *describe(struct help *help, const char *text, const struct pa
                         str_join(help->arena, param->choices, ", "));
 }
 
-static const struct word *word_for(const struct command *command, const struct param *param)
-{
-    for (size_t i = 0; i < MOST_WORDS; i++)
-        if (str_eq(command->words[i].param, param->name))
-            return &command->words[i];
-    return NULL;
-}
-
 static void add_words(struct help *help, const struct command *command)
 {
     struct table table = {.align = "ll"};
     for (const struct param *const *param = command_params(command); *param; param++) {
-        const struct word *word = word_for(command, *param);
+        const struct word *word = command_word(command, *param);
         if (!word)
             continue;
         const char *text = describe(help, (*param)->help, *param);
@@ -73,7 +65,7 @@ static void add_flags(struct help *help, const char *heading, const struct comma
     struct table table = {.align = "ll"};
     for (const struct flag *flag = flags_of(help->arena, command_params(command)); flag->name;
          flag++)
-        if (!flag->is_negation && !word_for(command, flag->param))
+        if (!flag->is_negation && !command_word(command, flag->param))
             table_row(&table, flag_synopsis(help, flag), describe(help, flag->help, flag->param));
     if (command->op)
         table_row(&table, "--json", "Print the result, or the failure, as JSON");

@@ -79,7 +79,7 @@ static const struct param offset = {
     .name = "offset",
     .type = PARAM_INTEGER,
     .max = 1e9,
-    .help = "Leave out this many at the start",
+    .help = "Leave out this many at the start (default 0)",
 };
 
 static const struct param in_folder = {

@@ -20,7 +20,7 @@ static const struct param wait_sec = {
     .name = "wait_sec",
     .type = PARAM_NUMBER,
     .max = 86400,
-    .help = "How long to wait for a run that is still going",
+    .help = "How long to wait for a run that is still going (default: a server's --wait, else 0)",
     .hint = "0 returns at once",
 };
 
@@ -28,7 +28,7 @@ static const struct param offset = {
     .name = "offset",
     .type = PARAM_INTEGER,
     .max = 1e9,
-    .help = "Start this many bytes into the answer or, with no slug, the result's JSON",
+    .help = "Start this many bytes into the answer or, with no slug, the result's JSON (default 0)",
     .hint = "0, then each next_offset",
 };
 

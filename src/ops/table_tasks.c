@@ -44,7 +44,7 @@ static const struct param wait_sec = {
     .name = "wait_sec",
     .type = PARAM_NUMBER,
     .max = 600,
-    .help = "Wait up to so many seconds for it to end",
+    .help = "Wait up to so many seconds for it to end (default 0)",
     .hint = "Wait for its end, up to 600",
 };
 
@@ -52,7 +52,7 @@ static const struct param since = {
     .name = "since",
     .type = PARAM_INTEGER,
     .max = 1e15,
-    .help = "Give only the updates after this number",
+    .help = "Give only the updates after this number (default 0)",
     .hint = "The last next_since",
 };
 
@@ -60,7 +60,7 @@ static const struct param offset = {
     .name = "offset",
     .type = PARAM_INTEGER,
     .max = 1e15,
-    .help = "Give the report from this byte",
+    .help = "Give the report from this byte (default 0)",
     .hint = "next_offset, for the rest of a long result",
 };
 
