@@ -16,21 +16,28 @@ install(DIRECTORY ${PROJECT_BINARY_DIR}/links/ TYPE BIN COMPONENT links)
 
 install(DIRECTORY share/ TYPE DATA COMPONENT manual OPTIONAL)
 
-install(TARGETS consult_shared consult_static EXPORT consult
-        LIBRARY COMPONENT library NAMELINK_COMPONENT development
-        ARCHIVE COMPONENT development
-        INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(FILES include/consult.h TYPE INCLUDE COMPONENT development)
 
-set(cmake_folder ${CMAKE_INSTALL_LIBDIR}/cmake/consult)
 write_basic_package_version_file(consult-config-version.cmake COMPATIBILITY AnyNewerVersion)
-install(EXPORT consult NAMESPACE consult:: FILE consult-config.cmake DESTINATION ${cmake_folder}
-        COMPONENT development)
-install(FILES ${PROJECT_BINARY_DIR}/consult-config-version.cmake DESTINATION ${cmake_folder}
-        COMPONENT development)
-
-file(RELATIVE_PATH library_to_include ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
 list(JOIN library_links " " private_libraries)
-configure_file(cmake/consult.pc.in consult.pc @ONLY)
-install(FILES ${PROJECT_BINARY_DIR}/consult.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig
-        COMPONENT development)
+
+# Installs the libraries, and the files that describe them, in `folder`. `runtime` and `rest` name
+# components, and further arguments go to each rule.
+function(consult_install_libraries folder runtime rest)
+  install(TARGETS consult_shared consult_static EXPORT ${runtime}
+          LIBRARY DESTINATION ${folder} COMPONENT ${runtime} NAMELINK_COMPONENT ${rest} ${ARGN}
+          ARCHIVE DESTINATION ${folder} COMPONENT ${rest} ${ARGN}
+          INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+  install(EXPORT ${runtime} NAMESPACE consult:: FILE consult-config.cmake
+          DESTINATION ${folder}/cmake/consult COMPONENT ${rest} ${ARGN})
+  install(FILES ${PROJECT_BINARY_DIR}/consult-config-version.cmake
+          DESTINATION ${folder}/cmake/consult COMPONENT ${rest} ${ARGN})
+
+  get_filename_component(full_folder ${folder} ABSOLUTE BASE_DIR ${CMAKE_INSTALL_PREFIX})
+  file(RELATIVE_PATH library_to_include ${full_folder} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+  configure_file(cmake/consult.pc.in ${rest}/consult.pc @ONLY)
+  install(FILES ${PROJECT_BINARY_DIR}/${rest}/consult.pc DESTINATION ${folder}/pkgconfig
+          COMPONENT ${rest} ${ARGN})
+endfunction()
+
+consult_install_libraries(${CMAKE_INSTALL_LIBDIR} library development)
