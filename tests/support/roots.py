@@ -155,6 +155,15 @@ class Root:
         self.run("cp", "--archive", "--no-target-directory", staged, destination)
         _output("rm", "--recursive", staged)
 
+    def copy_checkout(self, destination: str) -> None:
+        """Copy in the project's files as they now are, without what git ignores."""
+        names, archive = self.shared / "checkout.list", self.shared / "checkout.tar"
+        listing = ["ls-files", "-z", "--cached", "--others", "--exclude-standard"]
+        names.write_text(_output("git", "-c", f"safe.directory={ROOT}", "-C", ROOT, *listing))
+        _output("tar", "-cf", archive, "-C", ROOT, "--ignore-failed-read", "--null", "-T", names)
+        self.run("mkdir", "--parents", destination)
+        self.run("tar", "-xf", archive, "--no-same-owner", cwd=destination)
+
     def allow_downloads(self) -> dict[str, str]:
         """Pass in the authorities that were added to this machine, and give what `env` needs.
 
