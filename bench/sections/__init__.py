@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 
 from bench.lab import Lab
 from bench.rows import Row
-from bench.sections import growth, history, hooks, panels, startup, streams
+from bench.sections import growth, history, hooks, panels, startup, streams, tracing
 
 SECTIONS: dict[str, Callable[[Lab], Iterator[Row]]] = {
     "startup": startup.measure,
@@ -14,6 +14,7 @@ SECTIONS: dict[str, Callable[[Lab], Iterator[Row]]] = {
     "store": history.measure_store,
     "web": history.measure_web,
     "hooks": hooks.measure,
+    "tracing": tracing.measure,
     "growth": growth.measure,
 }
 WITH_PEERS = {"startup", "panel", "streams"}

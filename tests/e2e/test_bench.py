@@ -11,7 +11,16 @@ import pytest
 from support import ROOT
 from support.sandbox import find_binary
 
-ROWS = {"panel": 8, "consult": 3, "streams": 5, "store": 3, "web": 3, "hooks": 2, "growth": 6}
+ROWS = {
+    "panel": 8,
+    "consult": 3,
+    "streams": 5,
+    "store": 3,
+    "web": 3,
+    "hooks": 2,
+    "growth": 6,
+    "tracing": 6,
+}
 LINUX_ONLY = ("streams", "growth")
 
 
