@@ -3,7 +3,7 @@
 import platform
 import re
 import shutil
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from pathlib import Path
 
 from .tools import BundleError, Origin, run
@@ -63,22 +63,23 @@ def wheel_tag(oldest: str) -> str:
     return f"manylinux_{oldest.replace('.', '_')}_{platform.machine()}"
 
 
-def _package_of(library: Path) -> str:
-    # dpkg may know the file under /lib or under /usr/lib, which are one folder.
-    for line in run("dpkg-query", "--search", f"*/{library.name}").splitlines():
-        package, _, path = line.partition(": ")
-        if Path(path).resolve() == library:
-            return package
-    raise BundleError(f"No package has {library}, so its licence is unknown. Use the system's.")
-
-
-def origin(library: Path) -> Origin:
-    if not shutil.which("dpkg-query"):
-        raise BundleError("The libraries' licences are found by dpkg. Package on Debian or Ubuntu.")
+def _origin(package: str) -> Origin:
     fields = "${Package} ${source:Package}=${source:Version}"
-    name, source = run("dpkg-query", "--show", "-f", fields, _package_of(library)).split()
+    name, source = run("dpkg-query", "--show", "-f", fields, package).split()
     notice = Path("/usr/share/doc", name, "copyright")
     cited = re.findall(r"/usr/share/common-licenses/[\w.-]*\w", notice.read_text(errors="replace"))
     texts = sorted(path for path in map(Path, set(cited)) if path.is_file())
     system = platform.freedesktop_os_release()["PRETTY_NAME"]
     return Origin(name, f"`apt-get source {source}` on {system}", (notice, *texts))
+
+
+def origins(libraries: Collection[Path]) -> dict[Path, Origin]:
+    if not shutil.which("dpkg-query"):
+        raise BundleError("The libraries' licences are found by dpkg. Package on Debian or Ubuntu.")
+    # dpkg may know a file under /lib or under /usr/lib, which are one folder.
+    found = run("dpkg-query", "--search", *(f"*/{library.name}" for library in libraries))
+    rows = (line.partition(": ") for line in found.splitlines())
+    packages = {Path(path).resolve(): package for package, _, path in rows}
+    if strays := [str(library) for library in libraries if library not in packages]:
+        raise BundleError(f"No package gives a licence for {', '.join(strays)}. Use the system's.")
+    return {library: _origin(packages[library]) for library in libraries}

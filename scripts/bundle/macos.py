@@ -2,7 +2,7 @@
 
 import platform
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from pathlib import Path
 
 from .tools import BundleError, Origin, run
@@ -68,10 +68,14 @@ def wheel_tag(oldest: str) -> str:
     return f"macosx_{major + bool(minor)}_0_{platform.machine()}"
 
 
-def origin(library: Path) -> Origin:
+def _origin(library: Path) -> Origin:
     keg = next((up for up in library.parents if up.parent.parent.name == "Cellar"), None)
     if not keg:
         raise BundleError(f"{library} is not Homebrew's, so its licence is unknown. Use that one.")
     texts = sorted(path for path in keg.iterdir() if _LICENCE.fullmatch(path.name))
     formula = keg / ".brew" / f"{keg.parent.name}.rb"  # it names the licence and the source
     return Origin(keg.parent.name, f"the URL in {formula.name}", (formula, *texts))
+
+
+def origins(libraries: Collection[Path]) -> dict[Path, Origin]:
+    return {library: _origin(library) for library in libraries}

@@ -42,8 +42,8 @@ class Prefix:
     def add_licences(self) -> None:
         licences = self.folder / "share/licenses"
         lines = ["These libraries come with consult. Only their names and run paths are changed.\n"]
-        for library, name in sorted(self._carried.items()):
-            origin = system.origin(library)
+        for library, origin in system.origins(sorted(self._carried)).items():
+            name = self._carried[library]
             (licences / origin.name).mkdir(parents=True, exist_ok=True)
             for text in origin.licences:
                 shutil.copyfile(text, licences / origin.name / text.name)
