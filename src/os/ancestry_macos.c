@@ -7,10 +7,11 @@
 #include <string.h>
 #include <sys/sysctl.h>
 
+#include "base/str.h"
+#include "os/census.h"
 #include "os/keeper.h"
 
 #define MOST_GENERATIONS 256
-#define SPARE_PLACES 64
 
 const char *ancestry_own_program(struct arena *arena)
 {
@@ -30,27 +31,40 @@ static pid_t parent_of(pid_t pid)
     return size == (int)sizeof info ? (pid_t)info.pbsi_ppid : 0;
 }
 
-/* Whether one of its arguments or variables is just `text`. */
-static bool was_started_with(pid_t pid, const char *text)
+/* Its program's path, then its arguments, then its variables, without those that are empty. */
+static json_t *started_with(struct arena *arena, pid_t pid)
 {
+    json_t *words = js_own(arena, json_array());
     int name[] = {CTL_KERN, KERN_PROCARGS2, pid};
     size_t size = 0;
     if (sysctl(name, COUNT(name), NULL, &size, NULL, 0) < 0)
-        return false;
-    struct arena *arena = arena_new();
+        return words;
     char *strings = arena_alloc(arena, size + 1);
-    bool found = false;
-    if (sysctl(name, COUNT(name), strings, &size, NULL, 0) == 0)
-        for (size_t at = sizeof(int); at < size && !found; at += strlen(strings + at) + 1)
-            found = !strcmp(strings + at, text);
-    arena_free(arena);
-    return found;
+    if (sysctl(name, COUNT(name), strings, &size, NULL, 0) < 0)
+        return words;
+    for (size_t at = sizeof(int); at < size; at += strlen(strings + at) + 1)
+        if (strings[at])
+            js_push(words, js_text(strings + at));
+    return words;
 }
 
+/* The first argument of either kind of keeper ends so. */
 bool ancestry_is_keeper(pid_t pid, pid_t *parent)
 {
     *parent = parent_of(pid);
-    return was_started_with(pid, KEEPER_ARGUMENT);
+    struct arena *arena = arena_new();
+    const char *first = js_str(started_with(arena, pid), "2");
+    bool is_keeper = str_starts(first, "--") && str_ends(first, "-keeper");
+    arena_free(arena);
+    return is_keeper;
+}
+
+static bool has_variable(pid_t pid, const char *entry)
+{
+    struct arena *arena = arena_new();
+    bool found = str_index(js_names(arena, started_with(arena, pid)), entry) >= 0;
+    arena_free(arena);
+    return found;
 }
 
 static bool descends_from_us(pid_t pid)
@@ -61,27 +75,22 @@ static bool descends_from_us(pid_t pid)
     return false;
 }
 
-static pid_t *list_all(struct arena *arena, int *count)
-{
-    int places = proc_listallpids(NULL, 0) + SPARE_PLACES;
-    pid_t *pids = arena_array(arena, (size_t)places, sizeof *pids);
-    *count = proc_listallpids(pids, places * (int)sizeof *pids);
-    return pids;
-}
-
 /* All are found before any is killed, since a death cuts the line to its children. */
 int ancestry_kill_descendants(void)
 {
     struct arena *arena = arena_new();
     const char *mark = arena_printf(arena, KEEPER_VARIABLE "=%ld", (long)getpid());
-    int count, ours = 0, children = 0;
-    pid_t *pids = list_all(arena, &count);
-    for (int i = 0; i < count; i++)
-        if (pids[i] > 1 && (descends_from_us(pids[i]) || was_started_with(pids[i], mark)))
-            pids[ours++] = pids[i];
-    for (int i = 0; i < ours; i++) {
-        bool is_child = parent_of(pids[i]) == getpid();
-        children += kill(pids[i], SIGKILL) == 0 && is_child;
+    json_t *ours = js_own(arena, json_array());
+    js_each (each, census_named(arena, "")) {
+        pid_t pid = (pid_t)json_integer_value(each);
+        if (pid > 1 && (descends_from_us(pid) || has_variable(pid, mark)))
+            json_array_append(ours, each);
+    }
+    int children = 0;
+    js_each (each, ours) {
+        pid_t pid = (pid_t)json_integer_value(each);
+        bool is_child = parent_of(pid) == getpid();
+        children += kill(pid, SIGKILL) == 0 && is_child;
     }
     arena_free(arena);
     return children;
@@ -90,11 +99,12 @@ int ancestry_kill_descendants(void)
 int ancestry_kill_marked(const char *mark)
 {
     struct arena *arena = arena_new();
-    int count, killed = 0;
-    const pid_t *pids = list_all(arena, &count);
-    for (int i = 0; i < count; i++)
-        killed += pids[i] > 1 && pids[i] != getpid() && was_started_with(pids[i], mark) &&
-                  !was_started_with(pids[i], KEEPER_ARGUMENT) && kill(pids[i], SIGKILL) == 0;
+    int killed = 0;
+    js_each (each, census_named(arena, "")) {
+        pid_t pid = (pid_t)json_integer_value(each), parent;
+        killed += pid > 1 && pid != getpid() && has_variable(pid, mark) &&
+                  !ancestry_is_keeper(pid, &parent) && kill(pid, SIGKILL) == 0;
+    }
     arena_free(arena);
     return killed;
 }

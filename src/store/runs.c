@@ -251,8 +251,8 @@ int runs_prune(struct store *store, const char *id, struct error *err)
         "DELETE FROM inputs WHERE run_id = ?",
         "DELETE FROM outcomes WHERE run_id = ?",
         "DELETE FROM drafts WHERE call_id IN (SELECT id FROM calls WHERE run_id = ?)",
-        "UPDATE calls SET text = NULL, error = NULL, trimmed = NULL, sources = NULL WHERE run_id = "
-        "?",
+        ("UPDATE calls SET text = NULL, error = NULL, trimmed = NULL, sources = NULL "
+         "WHERE run_id = ?"),
         "UPDATE runs SET title = '', pruned = 1 WHERE id = ?",
     };
     if (store_begin(store, err) < 0)
