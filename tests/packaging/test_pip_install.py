@@ -67,11 +67,14 @@ def test_a_git_url_gives_the_commands_and_the_package(
     assert "Tag: py3-none-" in wheel.read_text()
 
 
-@pytest.mark.parametrize("fault", ["CC", "PKG_CONFIG_LIBDIR"])
+@pytest.mark.parametrize(
+    ("fault", "cause"), [("CC", "compiler set in"), ("PKG_CONFIG_LIBDIR", "not found")]
+)
 def test_a_missing_compiler_or_library_names_the_remedy(
-    clone: Path, venv: Path, fault: str
+    clone: Path, venv: Path, fault: str, cause: str
 ) -> None:
     installed = pip_install(venv, str(clone), PKG_CONFIG_PATH="", **{fault: str(clone / "none")})
 
     assert installed.returncode != 0
+    assert cause in installed.stdout
     assert "apt-get install gcc" in installed.stdout
