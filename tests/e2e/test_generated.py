@@ -119,7 +119,7 @@ def tab_in_fish(sandbox: Sandbox) -> dict[str, str]:
     for typed, listing in zip(TABS, done.stdout.split("@\n")[:-1], strict=True):
         last = shlex.split(typed)[-1]
         offered = [line.split("\t")[0] for line in listing.splitlines() if line.startswith(last)]
-        words[typed] = os.path.commonprefix(offered) or last
+        words[typed] = offered[0] if len(offered) == 1 else last
     return words
 
 
