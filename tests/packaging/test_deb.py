@@ -10,6 +10,8 @@ import pytest
 
 from support import ROOT
 from support.builds import release_build
+from support.bundles import NEXT_VERSION, VERSION, make_next, version_served
+from support.hosts import rows
 from support.roots import Root, RootSandbox
 from support.runs import question, statuses
 
@@ -65,6 +67,25 @@ def test_debians_own_tools_find_its_parts(root_sandbox: RootSandbox, deb: Path) 
     assert root.run("man", "--where", "consult-view").stdout.endswith("/consult.1.gz\n")
     completer = "autoload compinit; compinit -D; echo $_comps[consult]"
     assert root.run("zsh", "-c", completer).stdout == "_consult\n"
+
+
+@pytest.mark.full
+def test_what_is_registered_survives_an_upgrade(root_sandbox: RootSandbox, deb: Path) -> None:
+    box, root = root_sandbox, root_sandbox.root
+    root.install(deb)
+    rows(box, "install", "cursor")
+    assert version_served(box) == VERSION
+    tree, newer = root.shared / "tree", root.shared / "newer.deb"
+    root.run("dpkg-deb", "--raw-extract", deb, tree)
+    make_next(tree / "usr/bin/consult")
+    root.run(
+        "sed", "--in-place", f"s/^Version: .*/Version: {NEXT_VERSION}/", tree / "DEBIAN/control"
+    )
+    root.run("dpkg-deb", "--build", "-Znone", tree, newer)
+
+    root.apt("install", newer)
+
+    assert version_served(box) == NEXT_VERSION
 
 
 @pytest.mark.full

@@ -41,6 +41,7 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="The bundler is 
 NAME = "@lab/consult"  # not the package's own, so that no default can pass for it
 HERE = f"{platform.system()}-{platform.machine()}"
 PNPM = next(ROOT.glob("tests/clients/node_modules/@pnpm/exe.*/pnpm"), "pnpm")
+PNPM_NEEDS = ("dirname", "sed", "uname")  # for the scripts that it writes
 FEDORA_BUNDLE = "/etc/pki/ca-trust/extracted/pem/tls-ca-bundle.pem"
 
 # With this, an OpenSSL that reads it can do nothing at all.
@@ -230,7 +231,7 @@ def test_what_is_registered_survives_an_upgrade_by_npm(
 def test_what_is_registered_outlasts_a_cache(
     tarball: Path, registry: NpmRegistry, sandbox: Sandbox, tmp_path: Path, runner: list[str]
 ) -> None:
-    for program in ("dirname", "sed", "uname"):  # for pnpm's own scripts
+    for program in PNPM_NEEDS:
         sandbox.link(program)
     for version in (VERSION, NEXT_VERSION):
         registry.publish(release(tarball, tmp_path, version))
@@ -244,6 +245,26 @@ def test_what_is_registered_outlasts_a_cache(
     assert doctor_states(sandbox, "hosts")["cursor"] == "ok"
     rows(sandbox, "uninstall")
     assert not (sandbox.state / "program").exists()
+
+
+@pytest.mark.full
+def test_what_is_registered_survives_an_upgrade_by_pnpm(
+    tarball: Path, registry: NpmRegistry, sandbox: Sandbox, tmp_path: Path
+) -> None:
+    for program in PNPM_NEEDS:
+        sandbox.link(program)
+    home = sandbox.home / ".local/share/pnpm"
+    sandbox.env |= {"PNPM_HOME": str(home), "PATH": f"{home}/bin:{sandbox.bin}"}
+    sandbox.binary = home / "bin/consult"
+    succeed(sandbox, PNPM, "add", "--global", release(tarball, tmp_path))
+    assert json.loads(succeed(sandbox, "consult-ledger"))["total_usd"] == 0
+    rows(sandbox, "install", "cursor")
+
+    succeed(sandbox, PNPM, "add", "--global", release(tarball, tmp_path, NEXT_VERSION))
+
+    assert version_served(sandbox) == VERSION
+    rows(sandbox, "install", "cursor")
+    assert version_served(sandbox) == NEXT_VERSION
 
 
 def test_each_command_becomes_the_program(
