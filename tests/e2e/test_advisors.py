@@ -163,7 +163,7 @@ def test_an_old_version_is_refused_until_it_is_updated(sandbox: Sandbox) -> None
 @pytest.mark.full
 def test_one_that_is_slow_to_give_its_version_is_not_called_broken(sandbox: Sandbox) -> None:
     pi = StandIn(sandbox, "pi")
-    pi.on("--version", ["hang"])
+    pi.on("--version", "hang")
 
     message = pi.failure()
 

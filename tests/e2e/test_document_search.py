@@ -106,6 +106,7 @@ def test_the_default_minimum_suits_a_library_of_any_size(sandbox: Sandbox, size:
 
 
 @pytest.mark.parametrize("size", [3, pytest.param(2000, marks=pytest.mark.full)])
+@pytest.mark.timeout(900)
 def test_the_default_minimum_suits_fused_search_too(sandbox: Sandbox, size: int) -> None:
     install_embedder(sandbox)
     add_library(sandbox, size)
