@@ -58,7 +58,7 @@ def product_sources() -> dict[str, list[str]]:
     """Each source file, with those of its options that do not depend on the system."""
     sources = {}
     for entry in json.loads((release_build() / "compile_commands.json").read_text()):
-        if not Path(entry["file"]).is_relative_to(ROOT / "tests"):
+        if {ROOT / "src", release_build().resolve()} & set(Path(entry["file"]).resolve().parents):
             words = shlex.split(entry["command"])
             options = [word for word in words if word.startswith(("-D", "-W", "-std", f"-I{ROOT}"))]
             sources[entry["file"]] = options
