@@ -1,5 +1,6 @@
 """Every example in the manual is run, unless EXEMPT names it and says why not."""
 
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -7,6 +8,7 @@ from pages import PAGES, Example, examples, name_of
 from reader import Reader
 
 from support import Sandbox
+from support.collector import Collector
 
 _TRY = "e2e/test_first_run.py runs scripts/try, with a real model."
 _BENCH = "It is a benchmark, which e2e/test_bench.py runs at a small size."
@@ -27,6 +29,9 @@ EXEMPT = {
         "cmake --install": "packaging/test_cmake_install.py runs it.",
         "scripts/package deb": "packaging/test_deb.py runs it.",
         "sudo apt install": "packaging/test_deb.py runs it, in a clean root.",
+        "scripts/package wheel npm": "packaging/test_wheel.py and test_npm.py run it.",
+        "pipx install": "packaging/test_wheel.py installs the wheel.",
+        "npm install": "packaging/test_npm.py runs it.",
         "brew": "It needs Homebrew, and the page says that it has not been run.",
         "cp consult.rb": "It needs Homebrew too.",
         "docker": "It needs Docker; packaging/test_image.py does the same with Buildah.",
@@ -36,6 +41,7 @@ EXEMPT = {
     "docs/performance.md": {"scripts/bench": _BENCH},
     "docs/pi.md": {"pi install": "e2e/test_workflows_pi.py runs it, in the real Pi."},
     "docs/python.md": {"```python": "The tests of the Python package run it."},
+    "docs/reviews.md": {"```yaml": "The hook and the action have tests of their own."},
     "docs/search.md": {
         "PYTHONPATH=tests python -m bench": "e2e/test_document_search.py runs it, given data.",
         "CONSULT_HOME=/tmp/scifact consult docs setup": _SETUP,
@@ -69,8 +75,10 @@ def test_a_reader_can_follow_the_page(sandbox: Sandbox, page: Path) -> None:
     reader = Reader(sandbox)
     if name_of(page) in BEFOREHAND:
         reader.run(BEFOREHAND[name_of(page)])
-    for example in to_run(page):
-        reader.follow(example)
+    with closing(Collector()) as collector:
+        reader.server_url = collector.url  # until the page starts a server of its own
+        for example in to_run(page):
+            reader.follow(example)
 
 
 def test_every_exemption_is_still_needed() -> None:
