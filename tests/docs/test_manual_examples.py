@@ -40,7 +40,7 @@ EXEMPT = {
     "docs/messages.md": {"[consult]": _OUTPUT},
     "docs/performance.md": {"scripts/bench": _BENCH},
     "docs/pi.md": {"pi install": "e2e/test_workflows_pi.py runs it, in the real Pi."},
-    "docs/python.md": {"```python": "The tests of the Python package run it."},
+    "docs/python.md": {"```python": "test_manual_python.py runs it."},
     "docs/reviews.md": {"```yaml": "The hook and the action have tests of their own."},
     "docs/search.md": {
         "PYTHONPATH=tests python -m bench": "e2e/test_document_search.py runs it, given data.",
