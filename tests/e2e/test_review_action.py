@@ -209,7 +209,7 @@ def test_it_builds_consult_from_its_own_checkout(runner: Runner, sandbox: Sandbo
     unwanted = shutil.ignore_patterns(".git", ".cache", "build", "tests", "node_modules")
     shutil.copytree(ROOT, runner.action, ignore=unwanted, dirs_exist_ok=True)
     tools = "ar as cc cmake dirname env getconf ld make pdftotext pkg-config python3 ranlib rm"
-    for program in [*tools.split(), "uname", "xargs", "echo"]:
+    for program in [*tools.split(), "uname", "xargs", "echo", "nm", "objcopy", "objdump"]:
         sandbox.link(program)
     sandbox.mock.default = found(finding())
     outcome = runner.run()
