@@ -14,7 +14,7 @@ foreach(name consult-doctor consult-ledger consult-view consult-mcp delphi-mcp)
 endforeach()
 install(DIRECTORY ${PROJECT_BINARY_DIR}/links/ TYPE BIN COMPONENT links)
 
-install(DIRECTORY share/ TYPE DATA COMPONENT manual OPTIONAL)
+install(DIRECTORY share/ TYPE DATA COMPONENT manual)
 
 install(FILES include/consult.h TYPE INCLUDE COMPONENT development)
 

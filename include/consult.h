@@ -10,7 +10,7 @@
  *     {"ok": false, "error": {"code": "invalid_input", "message": "...", "run_id": null}}
  *
  * The process is aborted only if it runs out of memory or threads. Do not change the environment
- * while a job is running, and do not use the library on both sides of a fork().
+ * while a handle is open, and do not use the library on both sides of a fork().
  */
 #ifndef CONSULT_H
 #define CONSULT_H
