@@ -2,7 +2,7 @@
 
     PYTHONPATH=tests:scripts .cache/venv/bin/python tests/docs/picture.py docs/images/run.png
 
-The models sample their words, so look at the picture before you commit it.
+Models this small can write nonsense, so look at the picture before you commit it.
 """
 
 import os
@@ -20,7 +20,7 @@ from support.real_model import CACHE
 from support.sandbox import find_binary
 
 LARGE, SMALL = "HuggingFaceTB/SmolLM2-1.7B-Instruct", "HuggingFaceTB/SmolLM2-360M-Instruct"
-QUESTION = "Should a shop store prices as floats or as integer cents? Answer in two sentences."
+QUESTION = "In one sentence: should passwords be stored hashed or encrypted?"
 
 
 def ask(sandbox: Sandbox, folder: Path) -> str:
@@ -32,7 +32,10 @@ def ask(sandbox: Sandbox, folder: Path) -> str:
     with serve(models[0].program, folder, context_tokens=4096) as server:
         for model in models:
             # Ollama's threads spin while they wait for each other, which slows a busy machine.
-            settings = {"parameters": {"num_thread": 1, "temperature": 0.2}, "stream": False}
+            settings = {
+                "parameters": {"num_thread": 1, "temperature": 0, "repeat_penalty": 1.0},
+                "stream": False,
+            }
             server.call("/api/create", {"model": model.name, "from": model.name, **settings})
         sandbox.env["OLLAMA_HOST"] = server.host
         names = [f"ollama/{model.name}" for model in models]

@@ -3,10 +3,10 @@
 import sys
 from pathlib import Path
 
+from pages import blocks
+
 from support import ROOT, Sandbox
 from support.python_package import lay_out_package
-
-from pages import blocks
 
 
 def test_each_program_prints_its_result(sandbox: Sandbox, tmp_path: Path) -> None:
