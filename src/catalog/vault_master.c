@@ -128,7 +128,7 @@ static int fetch_from_keychain(struct arena *arena, json_t *record, const char *
 int vault_master_fetch(struct arena *arena, const char *home, json_t *record,
                        struct master_key *master, struct error *err)
 {
-    if (dynamic_need(&libcrypto_library, err) < 0)
+    if (libcrypto_need(err) < 0)
         return -1;
     const char *id = js_str_or(record, "id", "");
     return is_in_file(record) ? fetch_from_file(arena, file_of(arena, home, id), id, master, err)
@@ -151,7 +151,7 @@ static enum keychain_state offer_to_keychain(struct arena *arena, struct keychai
 json_t *vault_master_keep(struct arena *arena, const char *home, const char *place,
                           const struct master_key *master, struct error *err)
 {
-    if (dynamic_need(&libcrypto_library, err) < 0)
+    if (libcrypto_need(err) < 0)
         return NULL;
     const char *id = vault_cipher_id(arena, master);
     const char *text = base64_encode(arena, master->bytes, sizeof master->bytes);

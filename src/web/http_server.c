@@ -122,7 +122,7 @@ static struct MHD_Daemon *start_daemon(struct web_server *server, int listener)
 
 struct web_server *web_server_start(const struct web_options *options, struct error *err)
 {
-    if (dynamic_need(&libmicrohttpd_library, err) < 0 || dynamic_need(&libcrypto_library, err) < 0)
+    if (dynamic_need(&libmicrohttpd_library, err) < 0 || libcrypto_need(err) < 0)
         return NULL;
     struct socket_address address;
     if (socket_resolve(options->host, options->port, &address, err) < 0)

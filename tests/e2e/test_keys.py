@@ -290,3 +290,18 @@ def test_otherwise_by_one_small_run_under_the_caps(sandbox: Sandbox, mock: MockP
     sandbox.configure(defaults={"max_run_usd": 0})
     assert sandbox.call("test_key", {"provider": "openai"})["works"] is False
     assert len(mock.requests) == 2
+
+
+def test_an_openssl_without_ciphers_is_named_and_loses_no_key(sandbox: Sandbox) -> None:
+    store(sandbox, "openai")
+    settings = sandbox.home / "openssl.cnf"
+    settings.write_text("openssl_conf=a\n[a]\nproviders=b\n[b]\nnull=c\n[c]\nactivate=1\n")
+    env = {"OPENSSL_CONF": str(settings)}
+
+    refused = sandbox.run("keys", "set", "xai", stdin=made_up_key("xai"), env=env)
+
+    assert refused.returncode == 1
+    assert "openssl.cnf" in refused.stderr
+    assert "keys reset" not in refused.stderr
+    assert "openssl.cnf" in sandbox.call("list_keys", env=env)["master_key"]["problem"]
+    assert decrypt(sandbox, "OPENAI_API_KEY") == KEY

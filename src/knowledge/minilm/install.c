@@ -209,7 +209,7 @@ int minilm_install(const struct library *library, const char *from, struct minil
         .staging = path_join(arena, home, MINILM_FOLDER ".partial"),
     };
     struct lock *lock;
-    if (dynamic_need(&libcrypto_library, err) < 0 || choose_source(&installer, from, err) < 0 ||
+    if (libcrypto_need(err) < 0 || choose_source(&installer, from, err) < 0 ||
         lock_try(path_join(arena, home, MINILM_FOLDER ".lock"), &lock, err) < 0)
         return -1;
     if (!lock)

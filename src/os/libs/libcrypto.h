@@ -1,4 +1,4 @@
-/* What consult uses of libcrypto. Call it only after dynamic_need(&libcrypto_library). */
+/* What consult uses of libcrypto. Call it only after libcrypto_need(). */
 #ifndef OS_LIBS_LIBCRYPTO_H
 #define OS_LIBS_LIBCRYPTO_H
 
@@ -20,5 +20,8 @@
     X(SHA256)
 
 DYNAMIC_DECLARE(libcrypto, LIBCRYPTO_FUNCTIONS);
+
+/* Loads it, and checks that openssl.cnf has left it the algorithms that consult uses. */
+int libcrypto_need(struct error *err);
 
 #endif
