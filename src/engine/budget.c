@@ -260,6 +260,7 @@ bool run_afford(struct run *run, const struct request *expected, size_t count)
 
     run->estimate = js_own(arena, json_object());
     const char *amount = money_format(arena, describe_plan(run->estimate, expected, count));
+    js_set_bool(run->estimate, "over_cap", estimate > left);
     if (run->record.dry_run)
         run_shortfall(
             run, arena_printf(

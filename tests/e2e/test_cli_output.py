@@ -112,6 +112,13 @@ def test_a_dry_run_succeeds_and_a_run_over_its_cap_fails(
     assert sandbox.run("resume", "last", "--max-run-usd", "1").stdout == VERDICT + "\n"
 
 
+def test_an_estimate_says_whether_it_is_over_the_cap(sandbox: Sandbox) -> None:
+    args = {"prompt": QUESTION, "dry_run": True}
+
+    assert sandbox.call("consult", args)["over_cap"] is False
+    assert sandbox.call("consult", args | {"max_run_usd": 0.000001})["over_cap"] is True
+
+
 def test_an_unknown_cost_is_marked(sandbox: Sandbox) -> None:
     sandbox.add_models("mystery", pricing=None)
     assert "(not known exactly)" in sandbox.run("panel", QUESTION, "-m", "mystery").stderr

@@ -67,7 +67,7 @@ export class Estimate {
       this.element.replaceChildren(...show(result));
       this.element.ariaBusy = null;
     }
-    return Boolean(result.partial_reason?.includes("which is over the cap"));
+    return result.over_cap === true;
   }
 
   async #ask(request) {

@@ -115,6 +115,7 @@ class RunResult(Record):
     partial_reason: str | None
     notice: str | None
     estimated_usd: float | None
+    over_cap: bool | None
     plan: list[PlannedCall]
     left_out: list[LeftOut]
     attachments: list[SentAttachment]
