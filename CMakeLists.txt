@@ -32,7 +32,12 @@ elseif(CONSULT_SANITIZE)
                       -fno-omit-frame-pointer)
   add_link_options(-fsanitize=address,undefined)
 else()
-  add_compile_options(-fstack-protector-strong)
+  # Some compilers define it already, and it needs the optimiser.
+  add_compile_options(-fstack-protector-strong
+                      "$<$<NOT:$<CONFIG:Debug>>:-U_FORTIFY_SOURCE;-D_FORTIFY_SOURCE=2>")
+  if(NOT APPLE)
+    add_link_options(LINKER:-z,relro,-z,now)
+  endif()
 endif()
 if(CONSULT_FUZZ)
   # Unoptimised code compiles in half the time, and libFuzzer sees more of its branches.
