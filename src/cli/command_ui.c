@@ -2,6 +2,7 @@
 
 #include "base/str.h"
 #include "cli/command.h"
+#include "cli/log.h"
 #include "cli/serve_signals.h"
 #include "net/url.h"
 #include "os/browser.h"
@@ -89,6 +90,7 @@ int command_ui_open(struct cli *cli, const char *page)
 
 static int run_ui(struct cli *cli, const json_t *args)
 {
+    log_start(cli);
     return visit_app(cli, &(struct visit){.port = (int)js_int(args, "port", 0),
                                           .opens_browser = !json_is_false(js_at(args, "open"))});
 }

@@ -4,6 +4,7 @@
 #include "cli/command.h"
 #include "cli/describe.h"
 #include "cli/help.h"
+#include "cli/log.h"
 #include "cli/parse.h"
 #include "cli/render.h"
 #include "cli/serve.h"
@@ -58,6 +59,7 @@ static int run_serve(struct cli *cli, const json_t *args)
 {
     const char *groups = js_str(args, "tools"), *where = js_str(args, "http");
     double wait_s = js_num(args, "wait", -1);
+    log_start(cli);
     return where ? command_serve_http(cli, where, groups, wait_s)
                  : command_serve(cli->engine, groups, wait_s);
 }

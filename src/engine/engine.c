@@ -13,6 +13,8 @@
 struct engine {
     char *home;
     struct slots *slots;
+    engine_observer *observe;
+    void *observer_data;
 
     /* Kept open between runs: closing the last connection makes SQLite sync and delete its log. */
     pthread_mutex_t mutex;
@@ -93,4 +95,16 @@ struct exporter *engine_exporter(struct engine *engine, const struct collector *
     struct exporter *exporter = engine->exporter;
     pthread_mutex_unlock(&engine->mutex);
     return exporter;
+}
+
+void engine_set_observer(struct engine *engine, engine_observer *observe, void *data)
+{
+    engine->observe = observe;
+    engine->observer_data = data;
+}
+
+void engine_observe(const struct engine *engine, const json_t *event)
+{
+    if (engine->observe)
+        engine->observe(engine->observer_data, event);
 }

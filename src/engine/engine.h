@@ -1,9 +1,11 @@
-/* What the runs in one home folder share. A process may have several engines, which share no
- * state. Every function here may be called from any thread. */
+/*
+ * What the runs in one home folder share. A process may have several engines, which share no state.
+ * Every function here may be called from any thread.
+ */
 #ifndef ENGINE_ENGINE_H
 #define ENGINE_ENGINE_H
 
-#include "base/error.h"
+#include "base/json.h"
 
 struct collector;
 struct engine;
@@ -33,5 +35,13 @@ struct slots *engine_slots(struct engine *engine);
 
 /* What sends its spans, or NULL. The first call starts that, and so chooses the collector. */
 struct exporter *engine_exporter(struct engine *engine, const struct collector *collector);
+
+/* Sees each event of every job, on that job's thread, and a `tool_failed` for each that fails. */
+typedef void engine_observer(void *data, const json_t *event);
+
+/* Only before the first job. */
+void engine_set_observer(struct engine *engine, engine_observer *observe, void *data);
+
+void engine_observe(const struct engine *engine, const json_t *event);
 
 #endif

@@ -46,6 +46,7 @@ static void note_run_id(struct job *job, const char *id)
 static void on_event(void *data, json_t *event)
 {
     struct job *job = data;
+    engine_observe(job->engine, event);
     pthread_mutex_lock(&job->mutex);
     note_run_id(job, js_str(event, "run_id"));
     if (json_array_size(job->events) < BACKLOG_LIMIT ||
@@ -97,6 +98,19 @@ static json_t *perform(struct op_call *call, const json_t *given)
     return json_incref(result);
 }
 
+static void announce_failure(const struct op_call *call, const json_t *result)
+{
+    struct error err;
+    if (job_check(result, &err) == 0)
+        return;
+    struct arena *arena = call->site.arena;
+    json_t *event = js_own(arena, json_object());
+    js_set_str(event, "event", "tool_failed");
+    js_set_str(event, "run_id", call->run_id);
+    js_set_str(event, "message", arena_printf(arena, "%s: %s", call->op->name, err.message));
+    engine_observe(call->site.engine, event);
+}
+
 static void *work(void *data)
 {
     struct job *job = data;
@@ -111,6 +125,7 @@ static void *work(void *data)
                  .data = job},
     };
     json_t *result = perform(&call, job->args);
+    announce_failure(&call, result);
     arena_free(call.site.arena);
 
     pthread_mutex_lock(&job->mutex);
