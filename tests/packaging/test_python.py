@@ -1,5 +1,6 @@
 """The Python package, laid out as its wheel is, over the library that is already built."""
 
+import contextlib
 import json
 import re
 import shutil
@@ -17,6 +18,7 @@ from support import Failure, Reply, Sandbox, answer, wait_until
 from support.python_package import SOURCE, lay_out_package
 from support.runs import only_run
 from support.sandbox import ROOT, Process
+from support.spans import ReadingCollector
 from support.stand_in import ANSWER, CLAUDE_INIT, StandIn, is_alive
 
 USER = Path(__file__).with_name("python_user.py")
@@ -134,6 +136,17 @@ def test_an_exit_cancels_a_run_in_flight(user: Sandbox, program: str) -> None:
     output_of(python(user, USER, program))
 
     assert only_run(user)["state"] == "cancelled"
+
+
+def test_an_exit_sends_the_last_spans(user: Sandbox) -> None:
+    program = "import asyncio, consult; asyncio.run(consult.panel('Why?', ['ada']))"
+    with contextlib.closing(ReadingCollector()) as collector:
+        user.env["OTEL_EXPORTER_OTLP_ENDPOINT"] = collector.url
+        user.env["CONSULT_TRACE_WAIT_MS"] = "50000"  # a busy machine may be slow to answer
+
+        output_of(python(user, "-c", program))
+
+    assert [span.raw.name for span in collector.spans()] == ["chat ada", "invoke_workflow panel"]
 
 
 SIGNATURES = """

@@ -36,6 +36,12 @@ class _Handle:
             with self._lock:
                 self._jobs -= 1
 
+    def close_if_idle(self) -> None:
+        """Close the store and send the last spans. A later job opens it again."""
+        with self._lock:
+            if not self._jobs:
+                self._close()
+
     def _opened(self) -> int | None:
         if self._forked_while_busy:
             raise InternalError(
@@ -58,8 +64,7 @@ class _Handle:
         # A child inherits SQLite's record of the locks on an open store, but not the locks. It
         # would then write without them, even through connections of its own.
         self._lock.acquire()
-        if not self._jobs:
-            self._close()
+        self.close_if_idle()
 
     def _after_fork_in_child(self) -> None:
         self._lock = threading.RLock()

@@ -84,6 +84,7 @@ def _end_all() -> None:
         job.cancel()
     for job in jobs:
         job.join()
+    handle.close_if_idle()
 
 
 os.register_at_fork(after_in_child=_unfinished.clear)
