@@ -3,7 +3,10 @@ include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 
 # A library from outside the system's folders, such as Homebrew's, must still be found afterwards.
-set_target_properties(consult consult_shared PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+# The build gets the same run path, or CMake would pad it with an empty entry, which the loader
+# takes for the working folder.
+set_target_properties(consult consult_shared PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON
+                                                        BUILD_WITH_INSTALL_RPATH ON)
 
 install(TARGETS consult COMPONENT program)
 

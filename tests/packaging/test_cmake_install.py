@@ -109,6 +109,22 @@ def test_a_library_exports_what_the_header_declares_and_no_more(prefix: Path, ki
     assert set(re.findall(r"^[0-9a-f]+ \w _?(\S+)$", listing, re.MULTILINE)) == declared
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="Only ELF has run paths in a list.")
+def test_a_build_never_looks_for_libraries_in_the_working_folder(tmp_path: Path) -> None:
+    system = Path(output("pkg-config", "--variable=libdir", "md4c").strip())
+    (tmp_path / "libmd4c.so").symlink_to(system / "libmd4c.so")
+    (tmp_path / "md4c.pc").write_text(
+        f"Name: md4c\nDescription: Elsewhere\nVersion: 1\nLibs: -L{tmp_path} -lmd4c\n"
+    )
+    build = tmp_path / "build"
+
+    output("cmake", "-S", ROOT, "-B", build, "-GUnix Makefiles", PKG_CONFIG_PATH=str(tmp_path))
+
+    for target in ("consult", "consult_shared"):
+        command = (build / f"CMakeFiles/{target}.dir/link.txt").read_text()
+        assert re.findall(r"-rpath,(\S*)", command) == [str(tmp_path)]
+
+
 def test_the_links_act_as_commands(sandbox: Sandbox, prefix: Path) -> None:
     run_id = sandbox.call("panel", question("ada"))["run_id"]
 
