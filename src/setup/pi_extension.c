@@ -6,6 +6,7 @@
 #include "base/str.h"
 #include "os/file.h"
 #include "os/path.h"
+#include "setup/copy.h"
 #include "setup/predecessor.h"
 
 /* In the repository it names the program on PATH. */
@@ -50,15 +51,18 @@ static const char *const *find_item(const struct tour *tour, const struct docume
 static const char *program_file(const struct tour *tour)
 {
     const struct server *server = &tour->server;
-    /* Hosts that are set to start the latest release leave no program that lasts. */
-    const char *program = file_exists(server->program) ? server->program : ENTRY_NAME;
-    json_t *start = js_own(tour->arena, json_pack("{sss{ss*}}", "program", program, "env",
+    json_t *start = js_own(tour->arena, json_pack("{sss{ss*}}", "program", server->program, "env",
                                                   "CONSULT_HOME", server->home));
     return arena_printf(tour->arena, "export default %s;\n", js_dump(tour->arena, start));
 }
 
 static int write_files(const struct tour *tour, struct error *err)
 {
+    const struct server *server = &tour->server;
+    /* Hosts that start the latest release need no copy of a passing program, but this does. */
+    if (server->source && server->start == ENTRY_LATEST &&
+        copy_make(tour->arena, server->source, tour->home, err) < 0)
+        return -1;
     int status = file_make_folder(our_folder(tour), err);
     for (size_t i = 0; i < COUNT(files) && status == 0; i++) {
         const char *text = str_eq(files[i], PROGRAM_FILE)

@@ -67,7 +67,8 @@ int uninstall_run(struct arena *arena, const char *home, const struct install_op
         for (; *folders; folders++)
             user_file_discard_folder(*folders);
     }
-    if (!options->dry_run && !json_array_size(tour->record->receipts))
+    /* An entry that was pasted by hand has no receipt, so naming hosts never takes the copy. */
+    if (!options->dry_run && !*options->hosts && !json_array_size(tour->record->receipts))
         copy_discard(arena, home);
     return 0;
 }

@@ -107,6 +107,16 @@ def test_a_program_in_a_cache_is_copied(sandbox: Sandbox, binary: Path, program:
     assert not copy.exists()
 
 
+def test_the_copy_stays_for_a_host_that_was_set_up_by_hand(sandbox: Sandbox, binary: Path) -> None:
+    sandbox.binary = place(binary, sandbox.home / ".npm/_npx/1f/node_modules/name/bin/consult")
+    pasted = Path(sandbox.call("install")["snippet"]["mcpServers"]["consult"]["command"])
+    rows(sandbox, "install", "cursor")
+
+    rows(sandbox, "uninstall", "cursor")
+
+    assert pasted.exists()
+
+
 def test_latest_is_refused_when_consult_did_not_come_from_npm(sandbox: Sandbox) -> None:
     done = sandbox.run("install", "cursor", "--latest", "--tasks=on")
 

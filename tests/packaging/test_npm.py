@@ -189,6 +189,22 @@ def test_any_consult_understands_an_entry_for_the_latest_release(
 
 
 @pytest.mark.full
+def test_pis_extension_has_a_program_though_hosts_start_the_latest_release(
+    tarball: Path, registry: NpmRegistry, sandbox: Sandbox, tmp_path: Path
+) -> None:
+    registry.publish(release(tarball, tmp_path))
+    settings = host_file(sandbox, "pi", "{}").with_name("settings.json")
+    settings.write_text('{"packages": ["npm:pi-consult"]}')
+
+    succeed(sandbox, "npx", "-y", NAME, "install", "pi", "--latest", "--replace")
+
+    shutil.rmtree(sandbox.home / ".npm")
+    copy = sandbox.state / "program/bin/consult"
+    assert f'"{copy}"' in (sandbox.state / "pi-extension/program.js").read_text()
+    assert succeed(sandbox, copy, "--version") == f"consult {VERSION}\n"
+
+
+@pytest.mark.full
 def test_latest_is_refused_unless_the_registry_has_this_very_package(
     tarball: Path, registry: NpmRegistry, sandbox: Sandbox, tmp_path: Path
 ) -> None:
