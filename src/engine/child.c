@@ -101,7 +101,7 @@ int run_child(struct run *parent, const char *tool, json_t *inputs,
 
     money cost_before = run->record.cost;
     borrow(run, parent);
-    trace_run_begin(run, earlier == 1);
+    trace_run_begin(run, earlier == EARLIER_BEGUN);
     struct error failure;
     child->outcome = js_own(arena, json_object());
     int status = execute(run, inputs, child->outcome, &failure);
