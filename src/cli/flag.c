@@ -125,8 +125,9 @@ static json_t *read_share(struct arena *arena, const struct flag *flag, const ch
         unbounded.name);
 }
 
-static bool adds_up(enum param_type type)
+bool flag_adds_up(const struct flag *flag)
 {
+    enum param_type type = flag->param->type;
     return type == PARAM_STRINGS || type == PARAM_TEXTS || type == PARAM_MODELS ||
            type == PARAM_ATTACHMENTS || type == PARAM_MAP;
 }
@@ -142,7 +143,7 @@ int flag_apply(struct arena *arena, const struct flag *flag, const char *value, 
     if (value && str_blank(value) && !flag->make_item)
         return fail_with(err, ERROR_INVALID_INPUT, "%s is empty. Give it a value, or leave it out.",
                          flag->name);
-    if (!adds_up(flag->param->type)) {
+    if (!flag_adds_up(flag)) {
         js_set_str(args, name, value ? value : flag->is_negation ? "false" : "true");
         return 0;
     }

@@ -25,6 +25,9 @@ const struct flag *flag_find(const struct flag *flags, const char *typed);
 /* The value in "--flag=value" or "-mvalue", or NULL. */
 const char *flag_attached_value(const char *typed);
 
+/* Whether it may be repeated, to build up a list or a map. */
+bool flag_adds_up(const struct flag *flag);
+
 /* Records the flag in `args`. Lists add up; otherwise the last one wins. */
 int flag_apply(struct arena *arena, const struct flag *flag, const char *value, json_t *args,
                struct error *err);

@@ -8,6 +8,7 @@
 #include "cli/link_name.h"
 #include "cli/parse.h"
 #include "cli/signals.h"
+#include "os/file.h"
 #include "os/keeper.h"
 #include "peers/task.h"
 
@@ -17,6 +18,17 @@ static void occupy_standard_descriptors(void)
     for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
         if (fcntl(fd, F_GETFD) < 0 && open("/dev/null", O_RDONLY) < 0)
             _exit(EXIT_FAILED);
+}
+
+/* Reading it unasked would hang on a pipe that a caller keeps open, or eat a loop's input. */
+static void note_unread_input(struct cli *cli, const struct command *command)
+{
+    bool could_read = false;
+    for (size_t i = 0; i < MOST_WORDS; i++)
+        could_read = could_read || command->words[i].flags & WORD_STDIN;
+    if (could_read && !isatty(STDIN_FILENO) && file_has_unread(STDIN_FILENO))
+        console_say(&cli->err, "Standard input was not read. To send it, give - in place of the "
+                               "text.");
 }
 
 static int run_command(struct cli *cli, const struct request *request)
@@ -29,9 +41,10 @@ static int run_command(struct cli *cli, const struct request *request)
         args = params_check(cli->arena, command_params(command), args, &err);
     if (!args || !(cli->engine = engine_new(NULL, &err)))
         return cli_fail(cli, &err);
-    if (command->run)
-        return command->run(cli, args);
-    return cli_perform(cli, command_op(command), args, command->render);
+    int code = command->run ? command->run(cli, args)
+                            : cli_perform(cli, command_op(command), args, command->render);
+    note_unread_input(cli, command);
+    return code;
 }
 
 static int dispatch(struct cli *cli, const char *const *argv)

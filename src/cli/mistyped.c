@@ -11,7 +11,17 @@
 #define IN_QUOTES "If this is a question, put it in quotes."
 
 enum {
-    SHORTEST_LIKELY_KEY = 20
+    SHORTEST_LIKELY_KEY = 20,
+    LONGEST_GUESS = 4 /* in words, as in `config set tier quick` */
+};
+
+/* What other programs call these commands. */
+static const struct {
+    const char *word, *command;
+} guesses[] = {
+    {"auth", "keys set"}, {"config", "settings"}, {"configure", "settings"}, {"history", "runs"},
+    {"init", "install"},  {"login", "keys set"},  {"mcp", "serve"},          {"set", "settings"},
+    {"setup", "install"}, {"status", "doctor"},   {"version", "--version"},
 };
 
 /* Chinese, Japanese and Thai put no spaces in a whole question; their characters have 3 bytes. */
@@ -57,30 +67,65 @@ static bool has_room_for(const struct command *command, size_t count)
     return count <= room;
 }
 
-/* Whatever follows `key`, it may be one. Of two commands that fit, the longer name is meant. */
+/*
+ * Whatever follows `key`, it may be one, and `model list` is too short for a question. Of two
+ * commands that fit, the longer name is meant.
+ */
 static const struct command *command_meant(struct arena *arena, const char *const *words)
 {
     const struct command *meant = NULL;
     size_t count = list_length(words);
     for (const struct command *const *row = commands + 1, *command; (command = *row); row++) {
         const char **name = str_split(arena, command->name, ' ');
-        if (!is_slip(words[0], name[0]) || (name[1] && !is_slip(words[1], name[1])))
+        if (!is_slip(words[0], name[0]) || (name[1] && !(words[1] && is_slip(words[1], name[1]))))
             continue;
-        bool fits = command->may_be_given_keys || has_room_for(command, count - list_length(name));
+        bool fits = command->may_be_given_keys || (count == 2 && is_bare_word(words[1])) ||
+                    has_room_for(command, count - list_length(name));
         if (fits && (!meant || name[1]))
             meant = command;
     }
     return meant;
 }
 
+/* A few unquoted words in another program's manner: `config list`, or `list models`. */
+static const char *command_guessed(const char *const *words)
+{
+    size_t count = list_length(words);
+    for (size_t i = 0; i < count; i++)
+        if (!is_bare_word(words[i]) || strchr(words[i], '?'))
+            return NULL;
+    for (size_t i = 0; count <= LONGEST_GUESS && i < COUNT(guesses); i++)
+        if (str_eq(words[0], guesses[i].word))
+            return guesses[i].command;
+    for (const struct command *const *row = commands + 1; count == 2 && *row; row++)
+        if (str_eq(words[1], (*row)->name))
+            return (*row)->name;
+    return NULL;
+}
+
+/* Fails with the name of the command that was meant, or else guessed, if there is one. */
+static int refuse_command(struct arena *arena, const struct command *meant,
+                          const char *const *words, struct error *err)
+{
+    const char *name = meant ? meant->name : command_guessed(words);
+    if (!name)
+        return 0;
+    bool may_hold_key = (meant && meant->may_be_given_keys) || holds_key(arena, words);
+    return fail_with(err, ERROR_INVALID_INPUT, "Did you mean `consult %s`? " IN_QUOTES "%s", name,
+                     may_hold_key ? " " PARSE_NO_KEYS : "");
+}
+
+int mistyped_check_start(struct arena *arena, const char *const *words, struct error *err)
+{
+    return words[0] ? refuse_command(arena, command_meant(arena, words), words, err) : 0;
+}
+
 int mistyped_check(struct arena *arena, const char *const *words, struct error *err)
 {
     const struct command *meant = words[0] && words[1] ? command_meant(arena, words) : NULL;
-    bool has_key = holds_key(arena, words);
-    if (meant)
-        return fail_with(err, ERROR_INVALID_INPUT, "Did you mean `consult %s`? " IN_QUOTES "%s",
-                         meant->name, has_key || meant->may_be_given_keys ? " " PARSE_NO_KEYS : "");
-    if (has_key)
+    if (refuse_command(arena, meant, words, err) < 0)
+        return -1;
+    if (holds_key(arena, words))
         return fail_with(err, ERROR_INVALID_INPUT,
                          "That is no command, and one of its words looks like a key. " IN_QUOTES
                          " " PARSE_NO_KEYS " `consult keys set PROVIDER` asks for the key.");

@@ -19,8 +19,9 @@ struct parser {
     const struct flag *flags;
     json_t *args;
     const char **words;
+    const struct flag **word_follows; /* for each word, the flag just before it, or NULL */
     size_t word_count;
-    bool flags_ended;
+    bool is_named, flags_ended;
 };
 
 static bool has_dash(const char *typed)
@@ -133,10 +134,25 @@ static int refuse_unquoted(const struct parser *parser, struct error *err)
     return add_usage(parser, err);
 }
 
+/* A sentence naming the command's flags, or "" if it has none. */
+static const char *list_flags(const struct parser *parser)
+{
+    struct buf names = {0};
+    for (const struct flag *flag = parser->flags; flag->name; flag++)
+        if (!flag->is_negation && !command_word(parser->command, flag->param)) {
+            buf_separate(&names, ", ");
+            buf_puts(&names, flag->name);
+        }
+    const char *list = buf_finish(&names, parser->arena);
+    return *list ? arena_printf(parser->arena, " The flags are %s.", list) : "";
+}
+
 static int unknown_flag(const struct parser *parser, const char *typed, struct error *err)
 {
     if (parser->command->may_be_given_keys)
         return refuse_unquoted(parser, err);
+    if (!parser->is_named && mistyped_check_start(parser->arena, parser->words, err) < 0)
+        return -1;
     json_t *names = js_own(parser->arena, must(json_pack("[sss]", "json", "help", "version")));
     for (const struct flag *flag = parser->flags; flag->name; flag++)
         js_push(names, js_text(flag->name + strlen("--")));
@@ -146,7 +162,8 @@ static int unknown_flag(const struct parser *parser, const char *typed, struct e
         str_suggest(parser->arena, name + strspn(name, "-"), js_names(parser->arena, names));
     near = str_replace(parser->arena, near, " mean ", " mean --");
     near = str_replace(parser->arena, near, " or ", " or --");
-    error_set(err, ERROR_INVALID_INPUT, "There is no flag %s here.%s", name, near);
+    error_set(err, ERROR_INVALID_INPUT, "There is no flag %s here.%s", name,
+              *near ? near : list_flags(parser));
     return add_usage(parser, err);
 }
 
@@ -170,15 +187,20 @@ static int take_flag(struct parser *parser, const char *const *typed, struct err
 static int take_flags(struct parser *parser, const char *const *typed, struct error *err)
 {
     const char *dashed_word = NULL;
+    const struct flag *before = NULL;
     for (int used; *typed; typed += used) {
         used = 1;
         if (parser->flags_ended || !is_flag(parser->flags, *typed)) {
+            parser->word_follows[parser->word_count] = before;
+            before = NULL;
             parser->words[parser->word_count++] = *typed;
             dashed_word = !parser->flags_ended && has_dash(*typed) ? *typed : dashed_word;
         } else if (str_eq(*typed, "--")) {
             parser->flags_ended = true;
         } else if ((used = take_flag(parser, typed, err)) < 0) {
             return -1;
+        } else {
+            before = flag_find(parser->flags, *typed);
         }
     }
     /* Beside a question, "--tier nano" in quotes is a flag gone wrong, not more of the question. */
@@ -201,6 +223,14 @@ const char *parse_stdin(struct arena *arena, struct error *err)
     return text;
 }
 
+static const char *say_missing(const struct parser *parser, const struct word *word)
+{
+    if (word == parser->command->words || !parser->word_count)
+        return "missing";
+    return arena_printf(parser->arena, "missing, since what you gave was taken as %s",
+                        word[-1].label);
+}
+
 static int fill_word(struct parser *parser, const struct word *word, const char *text,
                      struct error *err)
 {
@@ -209,7 +239,7 @@ static int fill_word(struct parser *parser, const struct word *word, const char 
         return 0;
     if (!text || from_flag) {
         error_set(err, ERROR_INVALID_INPUT, "%s is %s.", word->label,
-                  text ? "given twice, as a word and as a flag" : "missing");
+                  text ? "given twice, as a word and as a flag" : say_missing(parser, word));
         return add_usage(parser, err);
     }
     if (word->flags & WORD_STDIN && str_eq(text, "-") && !(text = parse_stdin(parser->arena, err)))
@@ -226,12 +256,31 @@ static const char *as_json_list(struct arena *arena, const char *const *words)
     return js_dump(arena, list);
 }
 
+/* Beside a quoted question, the second file of `-f *.c` is no part of it. */
+static int check_strays(const struct parser *parser, const char *const *rest, struct error *err)
+{
+    bool has_quoted = false;
+    for (const char *const *word = rest; *word; word++)
+        has_quoted = has_quoted || strpbrk(*word, SPACES);
+    for (; has_quoted && !parser->flags_ended && *rest; rest++) {
+        const struct flag *flag = parser->word_follows[rest - parser->words];
+        if (flag && flag_adds_up(flag) && !strpbrk(*rest, SPACES))
+            return fail_with(err, ERROR_INVALID_INPUT,
+                             "%s takes one value, so \"%s\" is left over. Repeat the flag for "
+                             "each value, or put the whole question in one pair of quotes.",
+                             flag->name, *rest);
+    }
+    return 0;
+}
+
 static int fill_words(struct parser *parser, struct error *err)
 {
     const struct word *words = parser->command->words;
     const char **typed = parser->words;
     for (size_t i = 0; i < MOST_WORDS && words[i].label; i++) {
         bool takes_all = *typed && words[i].flags & (WORD_REST | WORD_LIST);
+        if (words[i].flags & WORD_REST && check_strays(parser, typed, err) < 0)
+            return -1;
         const char *text = !takes_all                   ? *typed
                            : words[i].flags & WORD_LIST ? as_json_list(parser->arena, typed)
                                                         : str_join(parser->arena, typed, " ");
@@ -245,23 +294,26 @@ static int fill_words(struct parser *parser, struct error *err)
         return refuse_unquoted(parser, err);
     error_set(
         err, ERROR_INVALID_INPUT,
-        "\"%s\" is a word too many for `consult %s`. If this is a question, put it in quotes.",
-        *typed, parser->command->name);
+        "\"%s\" is a word too many for `consult %s`.%s If this is a question, put it in quotes.",
+        *typed, parser->command->name, subcommands(parser->arena, parser->command));
     return add_usage(parser, err);
 }
 
 json_t *parse_arguments(struct arena *arena, const struct request *request, struct error *err)
 {
+    size_t most = list_length(request->rest) + 1;
     struct parser parser = {
         .arena = arena,
         .command = request->command,
         .flags = flags_of(arena, command_params(request->command)),
         .args = js_own(arena, must(json_object())),
-        .words = arena_array(arena, list_length(request->rest) + 1, sizeof *parser.words),
+        .words = arena_array(arena, most, sizeof *parser.words),
+        .word_follows = arena_array(arena, most, sizeof *parser.word_follows),
+        .is_named = request->is_named,
     };
     if (take_flags(&parser, request->rest, err) < 0)
         return NULL;
-    bool may_be_mistyped = !request->is_named && !parser.flags_ended;
+    bool may_be_mistyped = !parser.is_named && !parser.flags_ended;
     if (may_be_mistyped && mistyped_check(arena, parser.words, err) < 0)
         return NULL;
     return fill_words(&parser, err) < 0 ? NULL : parser.args;

@@ -118,8 +118,8 @@ const struct git *git_open(struct arena *arena, const struct roots *roots, const
     const char *top = file_is_folder(folder) ? git_find_top(arena, folder) : NULL;
     if (!top)
         return fail_null(err, ERROR_INVALID_INPUT,
-                         "%s is not a folder in a git repository. Name one as repo_path, or for a "
-                         "review as cwd.",
+                         "%s is not a folder in a git repository. Start in one, or name one as "
+                         "repo_path, or for a review as cwd.",
                          folder);
     bool whole = roots_hold(roots, top);
     struct git *git = arena_alloc(arena, sizeof *git);

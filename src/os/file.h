@@ -52,4 +52,7 @@ int file_make_folder(const char *path, struct error *err);
 /* The names in a folder, sorted, as a NULL-ended list. Empty if it cannot be read. */
 const char **file_list(struct arena *arena, const char *folder);
 
+/* Whether a pipe or an open file has bytes that could be read now. It never waits. */
+bool file_has_unread(int fd);
+
 #endif

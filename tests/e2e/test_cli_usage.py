@@ -51,6 +51,19 @@ def test_every_command_has_help_and_examples_that_parse(sandbox: Sandbox) -> Non
         ("pannel tabs or spaces", "Did you mean `consult panel`?"),
         ("doc add notes.md", "Did you mean `consult docs add`?"),
         ("task strat codex tidy up", "Did you mean `consult tasks start`?"),
+        ("model list", "Did you mean `consult models`?"),
+        ("list models", "Did you mean `consult models`?"),
+        ("config set tier quick", "Did you mean `consult settings`?"),
+        ("login openrouter", "Did you mean `consult keys set`?"),
+        ("mcp serve", "Did you mean `consult serve`?"),
+        ("version", "Did you mean `consult --version`?"),
+        ("reveiw --base main", "Did you mean `consult review`?"),
+        ("doc --folder a --shared", "Did you mean `consult docs`?"),
+        ("docs ls", "It can be followed by one of add, search, list"),
+        ("review -m ada", "The flags are --agents, --base, --staged, --focus"),
+        ("ask 'Why not?'", "QUESTION is missing, since what you gave was taken as PANELLIST"),
+        ("'Why not?' -f a.c b.c", '--file takes one value, so "b.c" is left over'),
+        ("panel -m ada bo 'Why not?'", '--models takes one value, so "bo" is left over'),
         ("completions", "Name a shell"),
         ("completions csh", "Use one of bash, zsh, fish"),
         ("README.md", 'no command "README.md"'),
@@ -99,6 +112,12 @@ def test_wrong_usage_is_explained_and_costs_nothing(
         ("define entropy", "define entropy"),
         ("expert view of tabs", "expert view of tabs"),
         ("'key differences of tabs'", "key differences of tabs"),
+        ("-m ada tabs or spaces", "tabs or spaces"),
+        ("-m ada 'Why not?'", "Why not?"),
+        ("set or list?", "set or list?"),
+        ("history of the tab character", "history of the tab character"),
+        ("'list models'", "list models"),
+        ("-- list models", "list models"),
         ("-- runs", "runs"),
         ("panel Why", "Why"),
         ("哪个更快？", "哪个更快？"),
@@ -149,6 +168,13 @@ def test_a_question_on_stdin_in_any_encoding(
     with (tmp_path / "question").open() as question:
         assert sandbox.spawn("panel", "-", stdin=question).finish().returncode == 0
     assert "Café\nor thé?" in mock.calls("ada")[0].prompt
+
+
+def test_piped_text_that_was_not_sent_is_pointed_out(sandbox: Sandbox) -> None:
+    assert "Standard input was not read" in sandbox.run("Is it right?", stdin="+a line").stderr
+    assert "Standard input" not in sandbox.run("-", stdin="Is it right?").stderr
+    assert "Standard input" not in sandbox.run("Is it right?").stderr
+    assert "Standard input" not in sandbox.run("runs", stdin="+a line").stderr
 
 
 def test_endless_stdin_is_refused(sandbox: Sandbox) -> None:
