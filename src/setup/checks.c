@@ -162,6 +162,8 @@ static void check_hosts(struct catalog *catalog, json_t *checks)
                     arena,
                     "It also has %s, which `consult install --replace` would swap for consult.",
                     str_join(arena, js_names(arena, js_at(host, "others")), ", ")));
+        js_each (note, js_at(host, "notes"))
+            checks_add(checks, "hosts", name, CHECK_NOTE, json_string_value(note));
     }
 }
 

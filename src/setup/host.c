@@ -22,6 +22,7 @@ const struct host hosts[] = {
         .format = &edit_jsonc,
         .key = "mcpServers",
         .type = "stdio",
+        .projects = "projects",
     },
     {
         .name = "codex",

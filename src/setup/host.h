@@ -37,6 +37,7 @@ struct host {
     struct host_timeout timeout;
     const char *extras;   /* further fields, as JSON, which the user may then change */
     const char *packages; /* a file beside its own that lists its extensions, or NULL */
+    const char *projects; /* the key of its settings by folder, each with servers too; or NULL */
 };
 
 /* Ends with a row that has no name. */

@@ -52,6 +52,8 @@ static void note_surprises(const struct tour *tour, const struct survey *survey,
     if (survey->extension && !tour->options->replace)
         tour_note(row, "The extension %s is installed too. `--replace` swaps it for ours.",
                   survey->extension);
+    js_each (note, survey_project_notes(survey, &tour->server))
+        tour_note(row, "%s", json_string_value(note));
 }
 
 static int write_entry(struct tour *tour, const struct survey *survey, const json_t *entry,

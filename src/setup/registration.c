@@ -85,6 +85,8 @@ json_t *registration_report(struct catalog *catalog)
         else
             set_state(row, "unreadable", err.message);
         js_set(row, "others", new_others(arena, survey));
+        js_set(row, "notes",
+               survey ? json_incref(survey_project_notes(survey, &server)) : json_array());
     }
     return report;
 }

@@ -6,10 +6,11 @@
 
 /*
  * An array, owned by the catalogue's arena, with an object for each host found on this machine:
- * {host, file, state, problem, others}. `file` has the home directory as `~`. `state` is
+ * {host, file, state, problem, others, notes}. `file` has the home directory as `~`. `state` is
  * registered, absent, stale (ours, but its program is gone or its settings are old), foreign
  * (another tool has the name) or unreadable. `problem` gives the cause and the remedy, and is null
- * when it is registered. `others` names the tools there that consult replaces.
+ * when it is registered. `others` names the tools there that consult replaces, and
+ * `notes` tells of those that single projects have.
  */
 json_t *registration_report(struct catalog *catalog);
 

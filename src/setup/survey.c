@@ -73,6 +73,32 @@ const char *survey_obstacle(const struct survey *survey, bool replace)
                         file);
 }
 
+json_t *survey_project_notes(const struct survey *survey, const struct server *server)
+{
+    struct arena *arena = survey->arena;
+    const struct host *host = survey->host;
+    json_t *notes = js_own(arena, must(json_array())), *project, *entry;
+    json_t *projects =
+        host->projects ? json_object_get(survey->document->root, host->projects) : NULL;
+    const char *folder, *name;
+    json_object_foreach (projects, folder, project) {
+        json_object_foreach (json_object_get(project, host->key), name, entry) {
+            const char *tool = predecessor_of_command(arena, entry_words(arena, entry));
+            if (!tool || entry_is_ours(arena, server, NULL, entry))
+                continue;
+            const char *effect = str_eq(name, ENTRY_NAME) ? "in place of" : "beside";
+            js_push(
+                notes,
+                js_text(arena_printf(
+                    arena,
+                    "In %s, the project's own entry \"%s\" still runs %s %s this consult. Store "
+                    "its keys with `consult keys set`, and remove it there with `%s mcp remove`.",
+                    path_display(arena, folder), name, tool, effect, host->program)));
+        }
+    }
+    return notes;
+}
+
 static void put_back_replaced(const struct survey *survey, const json_t *old_servers,
                               struct undoing *undoing)
 {

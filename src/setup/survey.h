@@ -26,6 +26,9 @@ struct survey *survey_take(const struct record *record, const struct server *ser
 /* Why the name is not ours to take, with the remedy; or NULL if it is. */
 const char *survey_obstacle(const struct survey *survey, bool replace);
 
+/* A sentence for each project whose own entry, which install leaves, runs a replaced tool. */
+json_t *survey_project_notes(const struct survey *survey, const struct server *server);
+
 struct undoing {
     struct content content;
     json_t *servers;  /* as they will be */

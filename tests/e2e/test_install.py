@@ -91,6 +91,23 @@ def test_hosts_are_found_by_folder_or_program_and_can_be_named(sandbox: Sandbox)
     assert "Did you mean cursor?" in sandbox.call_error("install", {"hosts": "curser"})["message"]
 
 
+def test_a_replaced_tool_in_one_project_is_named_and_left(sandbox: Sandbox) -> None:
+    old = {"command": "npx", "args": ["-y", "consult-mcp@latest", "serve"]}
+    projects = {
+        "/srv/old.app": {"mcpServers": {"consult": old}},
+        "/srv/new": {"mcpServers": {"consult": {"command": str(sandbox.binary)}, "odd": 1}},
+        "/srv/bare": None,
+    }
+    file = sandbox.home / ".claude.json"
+    file.write_text(json.dumps({"projects": projects}))
+
+    for said in (sandbox.run("install", "--replace").stdout, sandbox.run("doctor").stdout):
+        assert said.count("the project's own entry") == 1
+        assert "/srv/old.app" in said
+        assert "still runs consult-mcp in place of this consult" in said
+    assert json.loads(file.read_text())["projects"] == projects
+
+
 def test_with_no_host_it_prints_the_block_to_paste(sandbox: Sandbox) -> None:
     said, _, block = sandbox.run("install").stdout.partition("\n\n")
 
