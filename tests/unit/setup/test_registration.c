@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/str.h"
+#include "os/companion.h"
 #include "os/file.h"
 #include "os/path.h"
 #include "os/user_file.h"
@@ -73,6 +74,7 @@ static void test_each_older_tool_is_named_once(void **state)
 
 int main(void)
 {
+    companion_declare_self(); /* this program stands for consult in the entries */
     const struct CMUnitTest tests[] = {
         arena_test(test_each_state_has_its_cause),
         arena_test(test_each_older_tool_is_named_once),
