@@ -41,6 +41,7 @@ has_program secret-tool  | libsecret-tools      |
 has_program dbus-send    | dbus                 |
 has_program gnome-keyring-daemon | gnome-keyring |
 has_program shellcheck   | shellcheck           | shellcheck
+has_program curl         | curl                 | curl
 has_program zsh          | zsh                  | zsh
 has_program fish         | fish                 | fish
 has_program mandoc       | mandoc               | mandoc

@@ -10,7 +10,7 @@ from typing import Any
 
 from .build import Build
 from .prefix import make_prefix
-from .tools import SOURCE, BundleError
+from .tools import SOURCE, BundleError, run
 
 TEMPLATE = SOURCE / "packaging/npm"
 
@@ -72,8 +72,7 @@ def join(scratch: Path, dist: Path) -> Path:
         raise BundleError(f"{dist} has no npm package to join. Run `scripts/package npm` first.")
     package, versions = scratch / "package", set()
     for part in parts:
-        with tarfile.open(part) as archive:
-            archive.extractall(scratch, filter="data")
+        run("tar", "-xzf", part, "-C", scratch)  # Debian 12's tarfile has no safe way to unpack
         versions.add(_read_manifest(package)["version"])
     if len(versions) > 1:
         raise BundleError(f"{dist} has npm packages of several versions. Remove the old ones.")

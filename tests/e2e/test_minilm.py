@@ -3,7 +3,6 @@
 import json
 import random
 import subprocess
-import sys
 import unicodedata
 from collections.abc import Callable
 
@@ -14,6 +13,7 @@ from tokenizers import Tokenizer
 
 from support import ROOT
 from support.embedder import embedder_files, link_embedder
+from support.sandbox import find_binary
 
 Probe = Callable[[str, list[str]], list[list[float]]]
 
@@ -42,23 +42,15 @@ TEXTS = [
 
 @pytest.fixture(scope="module")
 def probe(tmp_path_factory: pytest.TempPathFactory) -> Probe:
-    """No command prints token ids, so the product's sources are built into a program that does."""
+    """No command prints token ids, so tests/unit/minilm_probe.c does, with the product's code."""
+    program = find_binary().with_name("minilm_probe")
+    if not program.exists():
+        pytest.skip("The probe is built with the unit tests; run scripts/test.")
     folder = tmp_path_factory.mktemp("minilm")
     link_embedder(folder)
-    modules = "base/alloc base/arena base/buf base/error base/json base/json_parse base/str"
-    modules += " base/text base/utf8 os/clock os/dynamic os/env os/file os/path os/thread"
-    modules += " knowledge/minilm/minilm knowledge/minilm/onnx knowledge/minilm/wordpiece"
-    sources = [f"src/{module}.c" for module in modules.split()] + ["tests/support/minilm_probe.c"]
-    packages = ["pkg-config", "--cflags", "--libs", "jansson", "libutf8proc"]
-    libraries = [*subprocess.check_output(packages, text=True).split(), "-lm", "-ldl", "-pthread"]
-    if sys.platform == "darwin":
-        libraries.append("-liconv")
-    flags = ["-D_GNU_SOURCE", "-Isrc", "-include", "base/banned.h"]
-    flags += ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
-    subprocess.check_call(["cc", *flags, *sources, *libraries, "-o", folder / "probe"], cwd=ROOT)
 
     def ask(what: str, texts: list[str]) -> list[list[float]]:
-        command = [str(folder / "probe"), what, str(folder)]
+        command = [str(program), what, str(folder)]
         done = subprocess.run(
             command, input=json.dumps(texts), env={}, capture_output=True, text=True
         )

@@ -5,6 +5,7 @@ import json
 import platform
 import shutil
 import signal
+import subprocess
 import sys
 import tarfile
 from collections.abc import Iterator
@@ -81,8 +82,8 @@ def succeed(sandbox: Sandbox, *command: str | Path) -> str:
 
 
 def unpack(tarball: Path, folder: Path) -> Path:
-    with tarfile.open(tarball) as archive:
-        archive.extractall(folder, filter="data")
+    folder.mkdir(parents=True, exist_ok=True)
+    subprocess.run(["tar", "-xzf", tarball, "-C", folder], check=True)
     return folder / "package"
 
 

@@ -14,3 +14,8 @@ endforeach()
 
 # It writes the archives that it reads.
 target_link_libraries(knowledge_test_extract PRIVATE ${CONSULT_PATH_zip})
+
+# No test itself: e2e/test_minilm.py compares what it prints with the reference.
+add_executable(minilm_probe minilm_probe.c)
+target_link_libraries(minilm_probe PRIVATE consult_knowledge)
+set_target_properties(minilm_probe PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
