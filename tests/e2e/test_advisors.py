@@ -149,6 +149,27 @@ def test_one_that_is_signed_out_with_no_key_is_not_started(sandbox: Sandbox, age
     assert not cli.noted("calls")
 
 
+def test_one_that_lost_the_race_for_its_database_is_started_again(sandbox: Sandbox) -> None:
+    opencode = StandIn(sandbox, "opencode")
+    clash = "Error: Unexpected error\n\nFailed query: \n CREATE TABLE `workspace` ("
+    opencode.play(
+        ["first time", ["stderr", clash], ["exit", 1]],
+        {"type": "text", "part": {"text": "Use DuckDB."}},
+        {"type": "step_finish", "part": {"reason": "stop"}},
+    )
+
+    assert opencode.ask()["answer"] == "Use DuckDB."
+    assert len(opencode.noted("calls")) == 2
+
+
+def test_another_fault_is_told_once_and_without_its_colours(sandbox: Sandbox) -> None:
+    opencode = StandIn(sandbox, "opencode")
+    opencode.play(["stderr", "\x1b[91m\x1b[1mError: \x1b[0mNo disk\n"], ["exit", 1])
+
+    assert "opencode failed (Error: No disk)" in opencode.failure()
+    assert len(opencode.noted("calls")) == 1
+
+
 def test_an_old_version_is_refused_until_it_is_updated(sandbox: Sandbox) -> None:
     codex = StandIn(sandbox, "codex")
     codex.on("--version", ["stdout", "codex-cli 0.99.9\n"])

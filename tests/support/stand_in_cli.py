@@ -54,6 +54,9 @@ def play(step: Any) -> None:
             stdin = subprocess.DEVNULL
             done = subprocess.run(command, env=env, stdin=stdin, capture_output=True, check=False)
             note("ran", (done.stdout + done.stderr).decode())
+        case ["first time", *steps] if SCRIPT.with_suffix(".calls").read_text().count("\n") == 1:
+            for each in steps:
+                play(each)
         case ["exit", code]:
             sys.exit(code)
         case "daemonise":

@@ -152,6 +152,27 @@ void outcome_check_retry(struct turn *turn, const char *words, int64_t http_stat
         turn_activity(turn, "trying again:", words);
 }
 
+/* Some colour their errors though nobody is at a terminal. */
+static const char *without_colours(struct arena *arena, const char *text)
+{
+    struct buf plain = {0};
+    while (*text) {
+        size_t length = str_starts(text, "\x1b[") ? 2 + strspn(text + 2, "0123456789;") : 0;
+        if (length && text[length] == 'm')
+            text += length + 1;
+        else
+            buf_putc(&plain, *text++);
+    }
+    return buf_finish(&plain, arena);
+}
+
+/* Copies that start together race to set up the CLI's own database, and the losers exit. */
+static bool lost_a_race(const struct turn *turn, const char *noise)
+{
+    return !turn->attempt->done && !turn->finished && !turn->worked &&
+           str_mentions_any(noise, LIST("failed query", "database is locked"));
+}
+
 /* Warnings come first and stack traces last, so the line that matters may be anywhere. */
 static const char *telling_line(struct arena *arena, const char *noise, int code)
 {
@@ -203,11 +224,17 @@ void outcome_settle(struct turn *turn, int code, const char *noise)
         accept_answer(turn);
         return;
     }
+    noise = without_colours(turn->arena, noise);
     const char *words =
         str_blank(turn->complaint) ? telling_line(turn->arena, noise, code) : turn->complaint;
     /* One that died without a word may have had a request under way. */
     bool may_owe = !turn->finished && attempt->heard_ms && attempt->session_id;
     enum fault fault = fault_in(words, turn->http_status);
     turn->worked = turn->worked || (may_owe && fault == FAULT_OTHER);
+    bool is_worth_repeating = lost_a_race(turn, noise);
     explain(turn, fault, words);
+    if (is_worth_repeating) {
+        attempt->advice = ADVICE_RETRY;
+        attempt->retry_after_ms = -1;
+    }
 }
