@@ -31,7 +31,9 @@ def panel(sandbox: Sandbox, server: Server, copies: int = 1, **more: object) -> 
         "max_output_tokens": ANSWER_TOKENS,
         "extract_capsules": False,
     }
-    result = sandbox.call("panel", arguments | more, env={"OLLAMA_HOST": server.host})
+    process = sandbox.start("panel", arguments | more, env={"OLLAMA_HOST": server.host})
+    process.wait(600)  # real weights are slow on cores that other tests share
+    result = process.result()
     assert not result["partial"], result
     assert (result["cost_usd"], result["cost_known"]) == (0, True)
     return list(result["manifest"])

@@ -10,7 +10,8 @@ from pathlib import Path
 import pytest
 
 from support import ROOT, Sandbox
-from support.builds import install_into
+from support.builds import install_into, release_build
+from support.enclosure import why_no_enclosure
 from support.runs import question, statuses
 
 EXAMPLES = ROOT / "examples"
@@ -83,6 +84,21 @@ def test_the_example_builds_with_cmake_both_shared_and_static(
     assert_runs_a_panel(sandbox, build / "panel")
     assert_runs_a_panel(sandbox, build / "panel_static")
     assert b"libconsult.so" not in (build / "panel_static").read_bytes()
+
+
+def test_neither_the_source_nor_the_build_is_needed(
+    sandbox: Sandbox, prefix: Path, tmp_path: Path
+) -> None:
+    if reason := why_no_enclosure():
+        pytest.skip(f"Hiding the folders needs a mount namespace: {reason}")
+    example = compile_with_pkg_config(prefix, EXAMPLES / "panel.c", tmp_path / "panel")
+    for program in ("unshare", "mount", "sh"):
+        sandbox.link(program)
+    hide = 'mount -t tmpfs none "$1" && mount -t tmpfs none "$2" && shift 2 && exec "$@"'
+    hidden = ["unshare", "--mount", "sh", "-c", hide, "sh", str(release_build()), str(ROOT)]
+
+    for command in ([str(example)], [str(sandbox.binary), "panel", "Which one?", "--json"]):
+        assert statuses(sandbox.launch(hidden + command).result()) == {"ada": "OK", "bo": "OK"}
 
 
 def test_the_manuals_example_runs(sandbox: Sandbox, prefix: Path, tmp_path: Path) -> None:
