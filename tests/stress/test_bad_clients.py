@@ -72,7 +72,9 @@ def test_on_stdio_one_that_only_asks_is_given_up_on(sandbox: Sandbox) -> None:
 def test_on_http_others_are_served(sandbox: Sandbox, long_answer: Json, stress: Stress) -> None:
     stall(sandbox)
     server = HttpServer(sandbox)
-    client, pid, count = HttpClient(server), server.process.pid, stress.size(2, 24)
+    pid, count = server.process.pid, stress.size(2, 24)
+    idle_threads = vitals(pid).threads  # a request's own may outlast its reply
+    client = HttpClient(server)
     client.call("get_run")
     before = vitals(pid)
 
@@ -87,7 +89,7 @@ def test_on_http_others_are_served(sandbox: Sandbox, long_answer: Json, stress: 
         client.call("cancel_run", {"run_id": run_id})
 
         await_cancel(sandbox, run_id)
-        assert vitals(pid).threads >= before.threads + count - 1
+        assert vitals(pid).threads >= idle_threads + count
         # An unread reply is held three times, and the allocator keeps what making it took.
         assert vitals(pid).resident - before.resident < (6 * count + 8) * LONG
     wait_until(lambda: vitals(pid).threads <= before.threads, "their threads to end")
